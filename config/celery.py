@@ -1,0 +1,19 @@
+import os
+from typing import Any
+
+from celery import Celery, signals
+from django.db import close_old_connections
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+
+app = Celery("ticket_router")
+app.config_from_object("django.conf:settings", namespace="CELERY")
+app.set_default()  # Celery's current app is per thread; this one serves the others too.
+app.autodiscover_tasks()
+
+
+@signals.task_prerun.connect
+def drop_broken_connections(task: Any, **_: Any) -> None:
+    """Workers keep their database connection, so one that died would fail every later task."""
+    if not task.request.is_eager:
+        close_old_connections()

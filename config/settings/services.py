@@ -1,0 +1,40 @@
+"""PostgreSQL, Redis and Celery."""
+
+from psycopg.conninfo import conninfo_to_dict
+
+from config.settings.environment import text
+
+DATABASE_URL = text("DATABASE_URL")
+REDIS_URL = text("REDIS_URL")
+
+# libpq reads the URL, so whatever works with psql works here.
+_connection = conninfo_to_dict(DATABASE_URL)
+DATABASES = {
+    "default": {
+        "ENGINE": "django.db.backends.postgresql",
+        "NAME": _connection.pop("dbname", ""),
+        "USER": _connection.pop("user", ""),
+        "PASSWORD": _connection.pop("password", ""),
+        "HOST": _connection.pop("host", ""),
+        "PORT": _connection.pop("port", ""),
+        # Connecting, or even a health check, would be a large part of a routing request.
+        "CONN_MAX_AGE": None,
+        # The ORM binds on the client and is never prepared; raw psycopg cursors are, from their first use.
+        "OPTIONS": {"connect_timeout": 2, "prepare_threshold": 0, **_connection},
+    }
+}
+
+ROUTER_QUEUES = ["prioritize", "fetch", "score", "assign", "tickets", "webhooks", "simulation"]
+
+CELERY_BROKER_URL = REDIS_URL
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # A worker outlasts any Redis outage.
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_ACCEPT_CONTENT = ["json"]
+CELERY_TASK_SERIALIZER = "json"
+CELERY_TASK_DEFAULT_QUEUE = "tickets"  # Celery's own default is a queue that no worker here consumes.
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_ACKS_LATE = True
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_DB_REUSE_MAX = 100_000  # Unset, a worker reconnects to PostgreSQL for every task.

@@ -1,0 +1,63 @@
+import logging
+import shutil
+import time
+from collections.abc import Callable
+
+from django.db import connections
+
+from config.stack import StackError, database
+from config.stack.datadir import DataDir
+from config.stack.private import PrivateServers
+from config.stack.processes import PROCESSES, Process, stop_all
+from config.stack.system import free_port, wait_until
+
+DEFAULT_PORT = 8000
+READY_SECONDS = 120
+CHECK_SECONDS = 0.5
+
+logger = logging.getLogger(__name__)
+
+
+def serve(port: int, on_ready: Callable[[str], None]) -> None:
+    """Migrate, then run every process until SIGTERM or Ctrl-C. `on_ready` is given the base URL."""
+    port = free_port(port)
+    database.migrate()
+    environment = {"PROMETHEUS_MULTIPROC_DIR": empty_metrics_folder(port)}
+    processes: dict[str, Process] = {}
+    try:
+        for name in PROCESSES:
+            processes[name] = Process(name, port, environment)
+        web = processes["web"]
+        if not wait_until(lambda: not web.is_running() or web.is_healthy(), READY_SECONDS):
+            raise StackError(f"{web.url}/healthz did not answer within {READY_SECONDS} seconds.")
+        if not web.is_running():
+            raise StackError("The web server did not start; the cause is above.")
+        on_ready(web.url)
+        connections.close_all()
+        while True:
+            time.sleep(CHECK_SECONDS)
+            restart_the_dead(list(processes.values()))
+    except KeyboardInterrupt:  # The entry point turns SIGTERM into this too.
+        pass
+    finally:
+        stop_all(list(processes.values()))
+
+
+def restart_the_dead(processes: list[Process]) -> None:
+    if PrivateServers.in_use:
+        try:
+            PrivateServers.in_use.revive()
+        except StackError as error:
+            logger.error("%s", error)
+    for process in processes:
+        if not process.is_running():
+            logger.warning("The %s process died; restarting it.", process.name)
+            process.kill()
+            process.start()
+
+
+def empty_metrics_folder(port: int) -> str:
+    folder = DataDir.from_environment().folder("metrics") / str(port)
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    return str(folder)
