@@ -36,6 +36,10 @@ def main() -> None:
         dispatch(sys.argv[1:])
     except StackError as error:
         sys.exit(str(error))
+    except OperationalError as error:
+        if "--traceback" in sys.argv:
+            raise
+        sys.exit(f"PostgreSQL: {error}")
     except KeyboardInterrupt:
         sys.exit(130)
 
@@ -68,6 +72,8 @@ def dispatch(arguments: list[str]) -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     if command in SERVE_PLAIN_HTTP:
         os.environ["ROUTER_PLAIN_HTTP"] = "true"
+    if command == "shell":  # There, Ctrl-C only abandons a line.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
     with ExitStack() as cleanup:
         if command in NEED_NO_SERVER or {"-h", "--help"} & set(arguments):
             use_no_servers()
@@ -101,6 +107,8 @@ def use_servers(cleanup: ExitStack) -> None:
         servers = PrivateServers.in_use = PrivateServers(data_dir)
         cleanup.enter_context(servers.running(missing))
         os.environ.update(servers.environment)
+        if "DATABASE_URL" in missing:  # `dbshell` runs psql, which a fetched PostgreSQL keeps off the path.
+            os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), str(servers.postgres.programs)])
     cleanup.callback(connections.close_all)
 
 

@@ -18,5 +18,6 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "loggers": {"django.request": {"level": "ERROR"}},  # A 4xx is an ordinary answer.
     "root": {"handlers": ["stderr"], "level": env.str("ROUTER_LOG_LEVEL", default="WARNING").upper()},
 }

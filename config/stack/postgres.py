@@ -25,10 +25,16 @@ class Postgres(Server):
 
     name = "postgres"
     variable = "DATABASE_URL"
+    start_seconds = 600  # Room for crash recovery of a large database.
 
     @cached_property
     def url(self) -> str:
         return f"postgresql://router:{self._password}@{quote(str(self._sockets), safe='')}:5432/postgres"
+
+    @property
+    def programs(self) -> Path:
+        """The folder with postgres, psql and pg_dump of the major version that made this database."""
+        return binaries.postgres_folder(int((self.folder / "data" / "PG_VERSION").read_text()))
 
     def answers(self) -> bool:
         return pq.PGconn.ping(f"{self.url}?connect_timeout=2".encode()) == pq.Ping.OK
@@ -37,7 +43,7 @@ class Postgres(Server):
         cluster = self.folder / "data"
         if not cluster.exists():
             self._create(cluster)
-        programs = binaries.postgres_folder(int((cluster / "PG_VERSION").read_text()))
+        program = self.programs / "postgres"
         # Nothing is running, so these are a crash's leftovers, and the pid in them may be in use again.
         (cluster / "postmaster.pid").unlink(missing_ok=True)
         self.forget_address()
@@ -48,7 +54,7 @@ class Postgres(Server):
             settings |= {"fsync": "off", "full_page_writes": "off"}
         flags = [f"--{name}={value}" for name, value in settings.items()]
         with self._access_to(cluster) as (path, options):
-            self.spawn([programs / "postgres", "-D", path, *flags], **options)
+            self.spawn([program, "-D", path, *flags], **options)
 
     def forget_address(self) -> None:
         shutil.rmtree(self._sockets, ignore_errors=True)
@@ -83,8 +89,9 @@ class Postgres(Server):
         # The account cannot pass through root's private folders, but it can use one that root has opened.
         descriptor = os.open(folder, os.O_RDONLY)
         options |= {"user": self._account.pw_uid, "group": self._account.pw_gid, "extra_groups": []}
+        path = f"/proc/self/fd/{descriptor}" if sys.platform == "linux" else str(folder)
         try:
-            yield f"/proc/self/fd/{descriptor}/.", {**options, "pass_fds": (descriptor,)}
+            yield path, {**options, "pass_fds": (descriptor,)}
         finally:
             os.close(descriptor)
 

@@ -34,9 +34,9 @@ class Process:
         self.port = port
         self.url = f"http://{HOST}:{port}"
         self._environment = {
+            # Celery's warning suggests an option that `up` does not have. The docs cover running as root.
+            "PYTHONWARNINGS": "ignore:You're running the worker with superuser privileges",
             **os.environ,
-            "DJANGO_SETTINGS_MODULE": os.environ.get("DJANGO_SETTINGS_MODULE", "config.settings"),
-            "C_FORCE_ROOT": "true",  # Celery's objection to root is about pickle, which is off.
             **(environment or {}),
         }
         self.start()

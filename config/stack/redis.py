@@ -13,6 +13,7 @@ class Redis(Server):
 
     name = "redis"
     variable = "REDIS_URL"
+    start_seconds = 15
 
     @property
     def url(self) -> str:

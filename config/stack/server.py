@@ -11,7 +11,6 @@ from config.stack import StackError
 from config.stack.datadir import DataDir
 from config.stack.system import wait_until, when_orphaned
 
-START_SECONDS = 300  # Room for crash recovery of a large database.
 STOP_SECONDS = 60
 
 
@@ -33,6 +32,7 @@ class Server(ABC):
 
     name: str
     variable: str  # The environment variable that carries its URL.
+    start_seconds: int
 
     def __init__(self, data_dir: DataDir, *, durable: bool = True, detached: bool = True) -> None:
         self.data_dir = data_dir
@@ -69,13 +69,13 @@ class Server(ABC):
 
     def start(self) -> None:
         """Return once the server answers, launching it if need be."""
-        wait_until(self._has_settled, START_SECONDS)
+        wait_until(self._has_settled, self.start_seconds)
         if not self.is_running():
             self.launch()
-            wait_until(self._has_settled, START_SECONDS)
+            wait_until(self._has_settled, self.start_seconds)
         if not (self.is_running() and self.answers()):
             last_lines = self.log.read_text(errors="replace").splitlines()[-10:]
-            raise StackError("\n".join([f"{self.name} did not start. From {self.log}:", *last_lines]))
+            raise StackError("\n".join([f"{self.name} does not answer. From {self.log}:", *last_lines]))
 
     def stop(self, signum: signal.Signals = signal.SIGINT) -> None:
         """Shut down cleanly or, given SIGKILL, crash."""
@@ -88,6 +88,14 @@ class Server(ABC):
             self._child.wait()
 
     def spawn(self, command: list[str | Path], pass_fds: tuple[int, ...] = (), **options: Any) -> None:
+        follow_parent = None if self.detached else when_orphaned(signal.SIGINT)
+
+        def in_the_child() -> None:
+            # The parent could be killed before it wrote this, leaving a server that nobody can stop.
+            os.write(lock.fileno(), b"%d" % os.getpid())
+            if follow_parent:
+                follow_parent()
+
         with self._pid_file.open("w") as lock, self._open_log() as log:
             fcntl.flock(lock, fcntl.LOCK_EX)
             self._child = subprocess.Popen(
@@ -97,10 +105,9 @@ class Server(ABC):
                 stderr=log,
                 pass_fds=(lock.fileno(), *pass_fds),
                 start_new_session=True,  # Ctrl-C must not reach a server that other commands are using.
-                preexec_fn=None if self.detached else when_orphaned(signal.SIGINT),  # noqa: PLW1509
+                preexec_fn=in_the_child,  # noqa: PLW1509
                 **options,
             )
-            lock.write(str(self._child.pid))
 
     def _open_log(self) -> IO[str]:
         if self.log.exists():

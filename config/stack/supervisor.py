@@ -12,6 +12,7 @@ from config.stack.processes import PROCESSES, Process, stop_all
 from config.stack.system import free_port, wait_until
 
 DEFAULT_PORT = 8000
+PORT_SECONDS = 2
 READY_SECONDS = 120
 CHECK_SECONDS = 0.5
 
@@ -20,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 def serve(port: int, on_ready: Callable[[str], None]) -> None:
     """Migrate, then run every process until SIGTERM or Ctrl-C. `on_ready` is given the base URL."""
-    port = free_port(port)
+    port = wait_for_port(port)
     database.migrate()
     environment = {"PROMETHEUS_MULTIPROC_DIR": empty_metrics_folder(port)}
     processes: dict[str, Process] = {}
@@ -41,6 +42,18 @@ def serve(port: int, on_ready: Callable[[str], None]) -> None:
         pass
     finally:
         stop_all(list(processes.values()))
+
+
+def wait_for_port(port: int) -> int:
+    """The web server of an `up` that was killed a moment ago may still be closing it."""
+    deadline = time.monotonic() + PORT_SECONDS
+    while True:
+        try:
+            return free_port(port)
+        except (OSError, OverflowError) as error:
+            if time.monotonic() > deadline:
+                raise StackError(f"Cannot use port {port}: {error}. Choose another with --port.") from error
+            time.sleep(0.1)
 
 
 def restart_the_dead(processes: list[Process]) -> None:

@@ -7,20 +7,15 @@ import sys
 import time
 from collections.abc import Callable
 
-from config.stack import StackError
-
 HOST = "127.0.0.1"
 PR_SET_PDEATHSIG = 1
 
 
 def free_port(wanted: int = 0) -> int:
-    """Return `wanted` if nothing listens on it or, given no port, any free one."""
+    """Return `wanted`, or any free port if none is given. Raises OSError if it is taken."""
     with socket.socket() as probe:
         probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        try:
-            probe.bind((HOST, wanted))
-        except (OSError, OverflowError) as error:
-            raise StackError(f"Cannot use port {wanted}: {error}. Choose another with --port.") from error
+        probe.bind((HOST, wanted))
         return int(probe.getsockname()[1])
 
 

@@ -1,8 +1,12 @@
+import os
+import signal
+
 import httpx
 import pytest
 from django.conf import settings
 
 from config.celery import app
+from config.stack.supervisor import restart_the_dead
 from config.stack.system import wait_until
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -32,3 +36,15 @@ def test_killing_a_process_takes_its_children_too(start_process):
     web.kill()
 
     assert wait_until(lambda: not web.is_healthy(), 10)
+
+
+def test_a_process_that_died_is_restarted(start_process):
+    web = start_process("web")
+    os.kill(crashed := web.pid, signal.SIGKILL)
+    assert wait_until(lambda: not web.is_running(), 10)
+
+    restart_the_dead([web])
+
+    assert wait_until(web.is_healthy, 60)
+    assert web.is_running()
+    assert web.pid != crashed
