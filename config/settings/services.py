@@ -1,5 +1,6 @@
 """PostgreSQL, Redis and Celery."""
 
+from psycopg import ProgrammingError
 from psycopg.conninfo import conninfo_to_dict
 
 from config.settings.environment import text
@@ -7,8 +8,11 @@ from config.settings.environment import text
 DATABASE_URL = text("DATABASE_URL")
 REDIS_URL = text("REDIS_URL")
 
-# libpq reads the URL, so whatever works with psql works here.
-_connection = conninfo_to_dict(DATABASE_URL)
+try:
+    _connection = conninfo_to_dict(DATABASE_URL)  # Whatever works with psql works here.
+except ProgrammingError:  # Its message would repeat the password.
+    raise SystemExit("DATABASE_URL must look like postgresql://USER:PASSWORD@HOST:PORT/NAME.") from None
+
 DATABASES = {
     "default": {
         "ENGINE": "django.db.backends.postgresql",

@@ -122,6 +122,13 @@ def test_the_web_server_will_not_start_without_a_secret(run):
     assert "Set SECRET_KEY, DATABASE_URL, REDIS_URL" in result.stderr
 
 
+def test_a_malformed_database_url_is_named_but_not_repeated(run):
+    result = run("check", DATABASE_URL="mysql://user:hunter2@/name")
+
+    assert result.stderr.startswith("DATABASE_URL must look like")
+    assert "hunter2" not in result.stderr
+
+
 def test_plugins_are_installed(run, tmp_path):
     commands = tmp_path / "my_plugin" / "management" / "commands"
     commands.mkdir(parents=True)
