@@ -1,0 +1,20 @@
+from collections.abc import Sequence
+from datetime import datetime
+
+from agents.profile import Profile
+from scoring.contract import Candidate, Milliseconds, Scorer, register
+
+
+@register
+class Add(Scorer):
+    """Gives tickets a head start, as if they had waited longer."""
+
+    name = "add"
+    oldest_first = True
+    reads_attributes = False
+
+    ms: Milliseconds
+    """The head start in milliseconds: 600000 is ten minutes. A negative number holds tickets back."""
+
+    def score(self, agent: Profile, candidates: Sequence[Candidate], now: datetime) -> list[float]:
+        return [candidate.score + self.ms for candidate in candidates]
