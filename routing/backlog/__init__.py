@@ -1,0 +1,1 @@
+"""Where waiting tickets live: PostgreSQL in production, memory in simulations and tests."""

@@ -1,0 +1,1 @@
+"""Push routing: offering work to agents who did not ask."""

@@ -1,0 +1,1 @@
+"""The record of every change, written in that change's transaction."""

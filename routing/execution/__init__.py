@@ -1,0 +1,1 @@
+"""Running a workflow's chain of steps, in the caller's process or through the broker."""

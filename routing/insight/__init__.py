@@ -1,0 +1,1 @@
+"""Read-only answers: what an agent would get, and why a ticket still waits."""

@@ -1,0 +1,17 @@
+from routing.models.assignments import Assignment, Outcome
+from routing.models.events import Event
+from routing.models.runs import Circuit, QueuedRun, TicketRun
+from routing.models.workflows import Draft, Trigger, Workflow, WorkflowVersion
+
+__all__ = [
+    "Assignment",
+    "Circuit",
+    "Draft",
+    "Event",
+    "Outcome",
+    "QueuedRun",
+    "TicketRun",
+    "Trigger",
+    "Workflow",
+    "WorkflowVersion",
+]

@@ -1,0 +1,56 @@
+"""The background process: a few loops, each in its own thread so that a slow one delays no other."""
+
+import logging
+from collections.abc import Callable, Sequence
+from threading import Event, Thread
+from typing import NamedTuple
+
+from django.db import connection
+from django.utils import timezone
+
+from routing import timers
+from routing.dispatch.dispatcher import Dispatcher
+
+logger = logging.getLogger(__name__)
+PAUSE_AFTER_FAILURE_SECONDS = 0.5
+
+
+class Loop(NamedTuple):
+    name: str
+    start: Callable[[], Callable[[], bool]]
+    """Returns the loop's body, which returns whether it has more to do at once. Called anew after a failure."""
+    pause_seconds: float
+
+
+def _firing(some: Sequence[timers.Timer]) -> Callable[[], Callable[[], bool]]:
+    return lambda: lambda: timers.fire(some, timezone.now())
+
+
+# Polling costs a fraction of a millisecond a turn. NOTIFY would make every commit queue on one lock.
+LOOPS = [
+    Loop("dispatch", lambda: Dispatcher().tick, 0.015),
+    Loop("agent-timers", _firing(timers.AGENT_TIMERS), 0.5),
+    Loop("ticket-timers", _firing(timers.TICKET_TIMERS), 0.5),
+    Loop("remote-steps", _firing([timers.call_remote_steps]), 0.25),
+]
+
+
+def run_until(stop: Event) -> None:
+    threads = [Thread(target=_repeat, args=(loop, stop), name=loop.name) for loop in LOOPS]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+
+
+def _repeat(loop: Loop, stop: Event) -> None:
+    while not stop.is_set():
+        try:
+            body = loop.start()
+            while not stop.wait(0 if body() else loop.pause_seconds):
+                pass
+        except Exception:
+            logger.exception("The %s loop failed, and starts again", loop.name)
+            stop.wait(PAUSE_AFTER_FAILURE_SECONDS)
+        finally:
+            connection.close()

@@ -1,0 +1,1 @@
+"""Playing tickets through workflows on a virtual clock."""

@@ -1,0 +1,139 @@
+-- Reading the queue. These are functions so that they carry their own planner settings: a plan cached while the
+-- table was small must not become a sequential scan when a backlog arrives.
+
+-- The tickets that an agent may be given, inside a window of age and deadline. Inlined into each caller.
+CREATE OR REPLACE FUNCTION routing_open_tickets(
+    asker bigint, clock timestamptz, passed bigint[], min_wait interval, due_after interval, due_within interval
+) RETURNS TABLE (id bigint, category_id bigint, waiting_since timestamptz)
+LANGUAGE sql STABLE AS $$
+    SELECT id, category_id, waiting_since FROM tickets_ticket
+    WHERE status = 'queued' AND ready
+      AND waiting_since <= coalesce(clock - min_wait, 'infinity')
+      AND coalesce(due_at, 'infinity') > coalesce(clock + due_after, '-infinity')
+      AND coalesce(due_at, 'infinity') <= coalesce(clock + due_within, 'infinity')
+      AND (held_until IS NULL OR held_until <= clock OR previous_agent_id = asker)
+      AND id <> ALL(passed)
+$$;
+
+-- The oldest `depth` tickets (NULL: all) of each class, in the first group that has any. `plan` is written by
+-- routing/backlog/postgres.py. With no tickets it returns one row that holds only the categories' revision.
+CREATE OR REPLACE FUNCTION routing_fetch(
+    asker bigint, clock timestamptz, passed_since timestamptz, plan jsonb, depth integer, with_data boolean
+) RETURNS TABLE (
+    categories_revision bigint, group_position integer,
+    id bigint, external_id varchar, revision integer, category_id bigint,
+    created_at timestamptz, waiting_since timestamptz, due_at timestamptz, data jsonb
+)
+LANGUAGE plpgsql STABLE
+SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET enable_sort = off SET jit = off AS $$
+#variable_conflict use_column
+DECLARE
+    passed bigint[] := ARRAY(
+        SELECT ticket_id FROM routing_assignment
+        WHERE agent_id = asker AND status IN ('released', 'declined', 'expired') AND ended_at > passed_since
+    );
+    winners bigint[] := '{}';
+    walked bigint[];
+    entry jsonb;
+    narrow jsonb;
+    wide record;
+    reach integer;
+    horizon record;
+BEGIN
+    FOR place IN 0 .. jsonb_array_length(plan) - 1 LOOP
+        entry := plan -> place;
+        narrow := entry -> 'narrow';
+
+        -- A class of many categories is usually found at once by walking the whole queue from its oldest end.
+        IF entry ? 'wide' THEN
+            <<wide_classes>>
+            FOR wide IN SELECT * FROM jsonb_to_recordset(entry -> 'wide')
+                AS (members bytea, size integer, min_wait interval, due_after interval, due_within interval)
+            LOOP
+                FOREACH reach IN ARRAY ARRAY[64 * depth, wide.size * 2] LOOP
+                    SELECT waiting_since, id INTO horizon FROM tickets_ticket
+                    WHERE status = 'queued' AND ready AND category_id > 0
+                    ORDER BY waiting_since, id OFFSET reach LIMIT 1;
+                    walked := ARRAY(
+                        SELECT id
+                        FROM routing_open_tickets(asker, clock, passed, wide.min_wait, wide.due_after, wide.due_within)
+                        WHERE category_id > 0
+                          AND (waiting_since, id) <= (coalesce(horizon.waiting_since, 'infinity'), coalesce(horizon.id, 0))
+                          AND CASE WHEN category_id < 8 * length(wide.members) THEN get_bit(wide.members, category_id) = 1 END
+                        ORDER BY waiting_since, id LIMIT depth
+                    );
+                    IF cardinality(walked) = depth OR horizon.id IS NULL THEN
+                        winners := winners || walked;
+                        CONTINUE wide_classes;
+                    END IF;
+                END LOOP;
+                -- It is rare in the queue after all, so probe its categories one by one.
+                narrow := narrow || (to_jsonb(wide) - 'members' || jsonb_build_object('per_category', 1, 'categories', ARRAY(
+                    SELECT category FROM generate_series(0, 8 * length(wide.members) - 1) category
+                    WHERE get_bit(wide.members, category) = 1
+                )));
+            END LOOP;
+        END IF;
+
+        -- The heads of the categories show which of them hold the class's oldest tickets; only those are read deeper.
+        winners := winners || ARRAY(
+            SELECT oldest.id
+            FROM jsonb_to_recordset(narrow) AS class (
+                categories bigint[], per_category integer, min_wait interval, due_after interval, due_within interval
+            ), LATERAL (
+                SELECT array_agg(category_id) AS categories,
+                       CASE WHEN count(*) = depth THEN max(waiting_since) ELSE 'infinity' END AS newest
+                FROM (
+                    SELECT head.* FROM unnest(class.categories) category, LATERAL (
+                        SELECT *
+                        FROM routing_open_tickets(asker, clock, passed, class.min_wait, class.due_after, class.due_within)
+                        WHERE category_id = category ORDER BY waiting_since, id LIMIT class.per_category
+                    ) head
+                    ORDER BY waiting_since, id LIMIT depth
+                ) heads
+            ) front, LATERAL (
+                SELECT deeper.id FROM (SELECT DISTINCT unnest(front.categories) AS category) leaders, LATERAL (
+                    SELECT *
+                    FROM routing_open_tickets(asker, clock, passed, class.min_wait, class.due_after, class.due_within)
+                    WHERE category_id = category AND waiting_since <= front.newest
+                    ORDER BY waiting_since, id LIMIT depth
+                ) deeper
+                ORDER BY waiting_since, id LIMIT depth
+            ) oldest
+        );
+        group_position := (entry ->> 'position')::integer;
+        EXIT WHEN winners <> '{}';
+    END LOOP;
+
+    RETURN QUERY
+    SELECT r.categories, group_position, t.id, t.external_id, t.revision, t.category_id,
+           t.created_at, t.waiting_since, t.due_at, CASE WHEN with_data THEN t.data END
+    FROM tickets_revision r LEFT JOIN tickets_ticket t ON t.id = ANY(winners);
+END $$;
+
+-- The categories (of `among`; NULL: of all) with a ticket inside a group's window that is not held for anyone.
+CREATE OR REPLACE FUNCTION routing_waiting_categories(
+    clock timestamptz, min_wait interval, due_within interval, among bigint[]
+) RETURNS bigint[]
+LANGUAGE plpgsql STABLE
+SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET enable_sort = off SET jit = off AS $$
+BEGIN
+    -- Jumps from one category to the next in the index, without reading the tickets between.
+    among := coalesce(among, ARRAY(
+        WITH RECURSIVE found (category) AS (
+            SELECT 0::bigint
+            UNION ALL
+            SELECT (
+                SELECT category_id FROM tickets_ticket
+                WHERE status = 'queued' AND ready AND category_id > category ORDER BY category_id LIMIT 1
+            ) FROM found WHERE category IS NOT NULL
+        )
+        SELECT category FROM found WHERE category > 0
+    ));
+    RETURN ARRAY(
+        SELECT category FROM unnest(among) category, LATERAL (
+            SELECT FROM routing_open_tickets(NULL, clock, '{}', min_wait, NULL, due_within)
+            WHERE category_id = category ORDER BY waiting_since LIMIT 1
+        ) head
+    );
+END $$;

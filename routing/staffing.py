@@ -1,0 +1,200 @@
+"""Changing agents and teams, with all that follows for the work they hold."""
+
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from agents.inputs import AgentInput, TeamInput, skill_faults
+from agents.models import Agent, Presence, Team
+from agents.skills import replace_skills, replace_teams, team_named
+from agents.state import unknown_agent
+from routing import assignments
+from routing.events.log import record, record_all
+from routing.models import Assignment, Outcome
+from routing.seats import read_seat
+from routing.tickets.change import lock_agents
+from routing.workflows.published import current_workflows
+from tickets.errors import Conflict, Invalid, parse
+from tickets.inputs import Identifier, Input, Value
+from tickets.models import LIVE, Ticket
+from tickets.text import fold
+from tickets.vocabulary import current_vocabulary
+
+_PLAIN_FIELDS = ("name", "capacity", "push", "limits", "data")
+
+
+class _AgentId(Input):
+    id: Identifier
+
+
+class _TeamName(Input):
+    name: Value
+
+
+def locked_agent(agent_id: str) -> Agent:
+    if agent := Agent.objects.select_for_update(no_key=True).filter(external_id=agent_id).first():
+        return agent
+    raise unknown_agent(agent_id)
+
+
+@transaction.atomic
+def save_agent(
+    agent_id: str, sent: AgentInput, actor: str, now: datetime | None = None, *, create: bool = True
+) -> tuple[bool, list[str]]:
+    """Returns whether the agent is new, and which of the given fields changed."""
+    now = now or timezone.now()
+    if faults := sent.faults(current_vocabulary()):
+        raise Invalid.of(faults)
+    given = sent.given()
+    if create:
+        parse(_AgentId, {"id": agent_id})
+        agent, created = Agent.objects.select_for_update(no_key=True).get_or_create(
+            external_id=agent_id, defaults={"idle_since": now}
+        )
+    else:
+        agent, created = locked_agent(agent_id), False
+
+    changed = [name for name in (*_PLAIN_FIELDS, "active") if given.get(name, old := getattr(agent, name)) != old]
+    for name in changed:
+        setattr(agent, name, given[name])
+    if "skills" in given and replace_skills(agent, sent.skills):
+        changed.append("skills")
+    if "teams" in given and replace_teams(agent, sent.teams):
+        changed.append("teams")
+    status = given.get("status", agent.status) if agent.active else Presence.OFFLINE
+    if not agent.active and "active" not in given and given.get("status", status) != status:
+        raise Conflict("The agent is deactivated. Set 'active' to true first.", "status")
+    if changed or created:
+        agent.revision += 1
+        shown = {name: sent.model_dump(mode="json")[name] for name in changed if name not in ("name", "data")}
+        record(
+            "agent.created" if created else "agent.updated",
+            actor,
+            now,
+            agent_id=agent.pk,
+            changed=changed,
+            **shown,
+        )
+    if "active" in changed and not agent.active:
+        agent.deactivated_at = now
+    previous, agent.status = agent.status, status
+    agent.save()
+
+    if status != previous:
+        changed.append("status")
+        _follow_status(agent, previous, actor, now, "")
+    elif created:
+        _expect_heartbeat(agent, now)
+    if "active" in changed and not agent.active:
+        _deactivate(agent, actor, now)
+    return created, changed
+
+
+def set_status(agent: Agent, status: str, actor: str, now: datetime, reason: str = "") -> None:
+    """The caller holds the agent's lock."""
+    if (previous := agent.status) != status:
+        agent.status = status
+        Agent.objects.filter(pk=agent.pk).update(status=status)
+        _follow_status(agent, previous, actor, now, reason)
+
+
+def _follow_status(agent: Agent, previous: str, actor: str, now: datetime, reason: str) -> None:
+    record(
+        "agent.status_changed",
+        actor,
+        now,
+        agent_id=agent.pk,
+        status=agent.status,
+        previous=previous,
+        reason=reason,
+    )
+    if agent.status == Presence.AVAILABLE:
+        Agent.objects.filter(pk=agent.pk).update(idle_since=now, missed_offers=0)
+    else:
+        _requeue(_live(agent).filter(status=Outcome.OFFERED), "agent_unavailable", actor, now)
+        Ticket.objects.filter(held_until__isnull=False, previous_agent=agent).update(held_until=None)
+    if agent.status == Presence.OFFLINE:
+        Agent.objects.filter(pk=agent.pk).update(heartbeat_due_at=None)
+        assignments.start_offline_grace(agent.pk, now)
+    elif previous == Presence.OFFLINE:
+        _live(agent).update(requeue_at=None)
+        _expect_heartbeat(agent, now)
+
+
+def _live(agent: Agent) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(ticket__agent=agent, ticket__status__in=LIVE, ended_at=None)
+
+
+def _requeue(held: QuerySet[Assignment], reason: str, actor: str, now: datetime) -> None:
+    for pk in held.order_by("ticket_id").values_list("pk", flat=True):
+        assignments.end(pk, Outcome.REQUEUED, reason, actor, now)
+
+
+def _deactivate(agent: Agent, actor: str, now: datetime) -> None:
+    _requeue(_live(agent), "agent_deactivated", actor, now)
+    if user := agent.user:
+        # A new password hash ends their sessions, and any invitation link.
+        user.set_unusable_password()
+        user.is_active = False
+        user.save()
+
+
+def _expect_heartbeat(agent: Agent, now: datetime, fallback_seconds: float | None = None) -> datetime | None:
+    seconds = read_seat(agent.pk)[0].route.settings.heartbeat_seconds or fallback_seconds
+    due_at = now + timedelta(seconds=seconds) if seconds and agent.status != Presence.OFFLINE else None
+    if due_at or agent.heartbeat_due_at:
+        Agent.objects.filter(pk=agent.pk).update(heartbeat_due_at=due_at)
+    return due_at
+
+
+@transaction.atomic
+def heartbeat(agent_id: str, now: datetime | None = None, *, fallback_seconds: float | None = None) -> datetime | None:
+    """Returns when the next one is due. `fallback_seconds` applies if their workflow asks for no heartbeats."""
+    return _expect_heartbeat(locked_agent(agent_id), now or timezone.now(), fallback_seconds)
+
+
+@transaction.atomic
+def save_team(name: str, sent: TeamInput, actor: str, *, rename_to: str | None = None) -> tuple[Team, bool]:
+    if faults := skill_faults(sent.skills, current_vocabulary()):
+        raise Invalid.of(faults)
+    if sent.workflow and sent.workflow not in current_workflows().routing:
+        raise Invalid(f"There is no published routing workflow {sent.workflow!r}.", "workflow")
+    team, created = team_named(parse(_TeamName, {"name": name}).name)
+    # A full lock keeps new members out until this commits, so that none misses the new revision.
+    team = Team.objects.select_for_update().get(pk=team.pk)
+    if rename_to:
+        team.name = parse(_TeamName, {"name": rename_to}).name
+        team.key = fold(team.name)
+        if Team.objects.filter(key=team.key).exclude(pk=team.pk).exists():
+            raise Conflict("Another team has this name.", "name")
+    if "workflow" in sent.model_fields_set:
+        team.workflow = sent.workflow or ""
+    team.save()
+    if "skills" in sent.model_fields_set:
+        replace_skills(team, sent.skills)
+    _revise_members(team, actor)
+    record(
+        "team.saved",
+        actor,
+        timezone.now(),
+        team=team.name,
+        **sent.model_dump(mode="json", exclude_unset=True),
+    )
+    return team, created
+
+
+@transaction.atomic
+def delete_team(team: Team, actor: str) -> None:
+    _revise_members(Team.objects.select_for_update().get(pk=team.pk), actor)
+    record("team.deleted", actor, timezone.now(), team=team.name)
+    team.delete()
+
+
+def _revise_members(team: Team, actor: str) -> None:
+    members = list(team.memberships.values_list("agent_id", flat=True))
+    lock_agents(members)
+    Agent.objects.filter(pk__in=members).update(revision=F("revision") + 1)
+    events = [{"type": "agent.updated", "agent_id": pk, "data": {"changed": ["teams"]}} for pk in members]
+    record_all(events, actor, timezone.now())

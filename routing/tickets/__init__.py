@@ -1,0 +1,1 @@
+"""Every way a ticket is created or changed."""

@@ -1,0 +1,152 @@
+"""Making tickets match a helpdesk's, from whatever state they are in. `PUT` and imports come through here."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Literal
+
+from django.db import transaction
+from django.utils import timezone
+
+from agents.models import Agent
+from routing import assignments
+from routing.tickets import intake, lifecycle
+from routing.tickets.change import Change, changing, lock_agents
+from routing.tickets.inputs import MirroredTicket
+from routing.tickets.runs import finish_calls
+from routing.tickets.state import TicketState
+from tickets.errors import Invalid, path_of
+from tickets.models import CLOSED, LIVE, Ticket
+from tickets.revisions import current_revisions
+from tickets.sql import jsonb, run_sql
+from tickets.vocabulary import Vocabulary, vocabulary_at
+
+Result = Literal["created", "updated", "repeated", "differs"]
+Existing = Literal["keep", "update_changed", "update"]
+REASON = "mirrored"
+
+
+def mirror_ticket(sent: MirroredTicket, actor: str, now: datetime | None = None) -> bool:
+    """Returns whether the ticket was new. Waits for any remote step that stands before it can be routed."""
+    (result,) = mirror_tickets([sent], actor, now, existing="update", listed=False)
+    if gated := list(Ticket.objects.filter(external_id=sent.id, ready=False).values_list("pk", flat=True)):
+        finish_calls(gated, now)
+    return result == "created"
+
+
+def mirror_tickets(
+    sent: Sequence[MirroredTicket],
+    actor: str,
+    now: datetime | None = None,
+    *,
+    existing: Existing,
+    listed: bool = True,
+) -> list[Result]:
+    """All or nothing, for tickets with distinct ids.
+
+    `existing` says what becomes of a ticket that is stored already: `update_changed` leaves it alone if it was
+    last sent just like this, so that importing a file again does not undo the routing since.
+    """
+    now = now or timezone.now()
+    revisions = current_revisions()
+    vocabulary = vocabulary_at(revisions.attributes)
+    intake.check(sent, vocabulary, listed=listed)
+    agents = agents_named(sent, listed=listed)
+    stored = _stored([ticket.id for ticket in sent])
+    new = [ticket for ticket in sent if ticket.id not in stored]
+    for at, ticket in enumerate(sent):
+        if ticket.status == "assigned" and not ticket.agent and ticket.id not in stored:
+            raise Invalid("An assigned ticket needs an agent.", path_of(at if listed else "", "agent"))
+    arrivals = intake.prepare([_arrive(ticket, agents, vocabulary, now) for ticket in new], revisions, now)
+
+    with transaction.atomic():
+        owners = {ticket.id: agents[ticket.agent] for ticket in new if ticket.agent}
+        queued = [ticket for ticket, _ in arrivals if ticket.status == "queued" and ticket.external_id in owners]
+        lock_agents(owners[ticket.external_id] for ticket in queued)
+        created = {ticket.external_id for ticket in intake.admit(arrivals, actor, now)}
+        assignments.assign_by_hand({t.id: owners[t.external_id] for t in queued if t.id}, actor, now)
+        if len(created) < len(new):  # Someone else created them meanwhile.
+            stored |= _stored([ticket.id for ticket in new if ticket.id not in created])
+
+        results: list[Result] = []
+        for ticket in sent:
+            if ticket.id in created:
+                results.append("created")
+            elif existing != "update" and stored[ticket.id][1] == ticket.state_digest():
+                results.append("repeated")
+            else:
+                results.append("differs" if existing == "keep" else "updated")
+        if updates := {stored[t.id][0]: t for t, result in zip(sent, results, strict=True) if result == "updated"}:
+            receivers = [agents[ticket.agent] for ticket in updates.values() if ticket.agent]
+            with changing(list(updates), actor, now, agents=receivers) as change:
+                for state in change.tickets:
+                    _follow(change, state, updates[state.id], agents.get(updates[state.id].agent or ""))
+    return results
+
+
+def agents_named(sent: Sequence[MirroredTicket], *, listed: bool = True) -> dict[str, int]:
+    names = {ticket.agent for ticket in sent if ticket.agent}
+    agents = dict(Agent.objects.filter(external_id__in=names).values_list("external_id", "pk"))
+    for at, ticket in enumerate(sent):
+        if ticket.agent and ticket.agent not in agents:
+            raise Invalid(f"There is no agent {ticket.agent!r}.", path_of(at if listed else "", "agent"))
+    return agents
+
+
+def _stored(ids: Sequence[str]) -> dict[str, tuple[int, object]]:
+    rows = run_sql(
+        "SELECT t.* FROM jsonb_array_elements_text($1) sent, LATERAL "
+        "(SELECT external_id, id, last_sent FROM tickets_ticket WHERE external_id = sent LIMIT 1) t",
+        jsonb(ids),
+    )
+    return {ticket_id: (pk, last_sent) for ticket_id, pk, last_sent in rows}
+
+
+def _arrive(sent: MirroredTicket, agents: Mapping[str, int], vocabulary: Vocabulary, now: datetime) -> TicketState:
+    """A closed or paused ticket is stored as such, so that it is never queued, even for a moment."""
+    ticket = intake.arrive(sent, vocabulary, now)
+    agent = agents.get(sent.agent or "")
+    if sent.status or sent.agent:
+        ticket.last_sent = sent.state_digest()
+    ticket.source_updated_at = sent.source_updated_at
+    if sent.status in CLOSED:
+        ticket.status, ticket.closed_at, ticket.agent_id = sent.status, now, agent
+    elif sent.status == "paused":
+        ticket.status, ticket.paused_at, ticket.previous_agent_id = "paused", now, agent
+    return ticket
+
+
+def _follow(change: Change, ticket: TicketState, sent: MirroredTicket, agent: int | None) -> None:
+    if sent.source_updated_at and ticket.source_updated_at and sent.source_updated_at < ticket.source_updated_at:
+        return
+    ticket.source_updated_at = sent.source_updated_at or ticket.source_updated_at
+    ticket.last_sent = sent.state_digest()
+    if ticket.status in CLOSED and sent.status not in (None, *CLOSED):
+        lifecycle.reopen(change, ticket, REASON)
+    if ticket.status == "paused" and sent.status in ("queued", "assigned"):
+        lifecycle.resume(change, ticket, REASON)
+    lifecycle.edit(change, ticket, sent, replace=True)
+
+    if sent.status not in (None, "queued", "assigned", ticket.status):
+        _stop(change, ticket, sent.status)
+    if ticket.status in CLOSED:
+        ticket.agent_id = agent or ticket.agent_id
+    elif ticket.status == "paused":
+        ticket.previous_agent_id = agent or ticket.previous_agent_id
+    elif agent:
+        lifecycle.assign(change, ticket, agent, REASON)
+    elif sent.status == "assigned":
+        if ticket.status not in LIVE:
+            raise Invalid(f"The ticket {sent.id!r} is to be assigned, but has no agent.", "agent")
+    # An offer is the router's own business: to the helpdesk, that ticket is still unassigned.
+    elif ticket.status == "assigned" and (sent.status == "queued" or "agent" in sent.model_fields_set):
+        lifecycle.requeue(change, ticket, REASON)
+
+
+def _stop(change: Change, ticket: TicketState, status: str | None) -> None:
+    if ticket.status in CLOSED:
+        ticket.status = str(status)
+        ticket.events.append((f"ticket.{status}", {"reason": REASON}))
+    elif status == "paused":
+        lifecycle.pause(change, ticket, REASON)
+    else:
+        (lifecycle.complete if status == "completed" else lifecycle.cancel)(change, ticket, REASON)

@@ -1,0 +1,1 @@
+"""Workflow definitions: the language, its validation, and numbered versions."""

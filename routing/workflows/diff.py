@@ -1,0 +1,74 @@
+"""A workflow as an outline that someone who does not read JSON can follow, and the difference between two."""
+
+import difflib
+import json
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple
+
+_OPERATORS = {"in": "is one of", "lt": "<", "lte": "≤", "gt": ">", "gte": "≥"}
+_KINDS = ("step", "scorer", "ranker", "name")
+
+
+class Line(NamedTuple):
+    change: Literal["same", "added", "removed"]
+    text: str
+
+
+def describe_condition(condition: Any, *, nested: bool = False) -> str:
+    """Drafts come here unvalidated, so anything unexpected is shown as it is."""
+    match condition:
+        case {"all": list(parts)} | {"any": list(parts)} if parts and len(condition) == 1:
+            word = " and " if "all" in condition else " or "
+            text = word.join(describe_condition(part, nested=True) for part in parts)
+            return f"({text})" if nested and len(parts) > 1 else text
+        case {"not": inner} if len(condition) == 1:
+            return f"not ({describe_condition(inner)})"
+        case {"field": str(field), "op": str(op)}:
+            value = f" {_literal(condition['value'])}" if "value" in condition else ""
+            return f"{field} {_OPERATORS.get(op, op)}{value}"
+    return _literal(condition)
+
+
+def _literal(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, sort_keys=True)
+
+
+def outline(node: Any, indent: str = "") -> Iterator[str]:
+    """One line for each step, group and scorer, with what it holds indented below."""
+    if not isinstance(node, dict):
+        yield indent + _literal(node)
+        return
+    kind = next((key for key in _KINDS if key in node), None)
+    below = {
+        key: value
+        for key, value in sorted(node.items(), key=lambda item: (item[0] == "else", item[0]))
+        if key == "settings" or (isinstance(value, list) and any(isinstance(item, dict) for item in value))
+    }
+    details = [
+        f"when {describe_condition(value)}" if key == "when" else f"{key} {_literal(value)}"
+        for key, value in sorted(node.items())
+        if key != kind and key not in below
+    ]
+    if head := ": ".join(filter(None, [kind and str(node[kind]), ", ".join(details)])):
+        yield indent + head
+    for key, value in below.items():
+        inner = f"{indent}  " if kind else indent
+        yield f"{inner}{key}:"
+        for item in value if isinstance(value, list) else [value]:
+            yield from outline(item, f"{inner}  ")
+
+
+def diff(old: Any, new: Any) -> list[Line]:
+    before, after = list(outline(old)), list(outline(new))
+    lines = []
+    for action, i, j, k, m in difflib.SequenceMatcher(None, before, after).get_opcodes():
+        if action == "equal":
+            lines += [Line("same", text) for text in before[i:j]]
+        else:
+            lines += [Line("removed", text) for text in before[i:j]] + [Line("added", t) for t in after[k:m]]
+    return lines
+
+
+def as_text(lines: list[Line]) -> str:
+    marks = {"same": " ", "added": "+", "removed": "-"}
+    return "".join(f"{marks[change]} {text}\n" for change, text in lines)
