@@ -1,13 +1,15 @@
 from django.contrib import admin
-from django.http import HttpRequest, JsonResponse
-from django.urls import path
+from django.urls import include, path
+from django.views.generic import RedirectView
 
-
-def healthz(request: HttpRequest) -> JsonResponse:
-    return JsonResponse({"status": "ok"})
-
+from api.views import health
 
 urlpatterns = [
-    path("healthz", healthz),
+    path("api/v1/", include("api.urls")),
+    path("healthz", health.healthz),
+    path("readyz", health.readyz),
+    path("metrics", health.Metrics.as_view()),
+    path("desk/", include("console.desk.urls")),
     path("admin/", admin.site.urls),
+    path("", RedirectView.as_view(pattern_name="admin:index")),
 ]

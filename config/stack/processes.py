@@ -21,6 +21,7 @@ PROCESSES = {
     " --graceful-timeout 5 --no-control-socket --log-level warning",
     "worker": "celery --app config.celery --quiet worker --queues {queues} --concurrency 2"
     " --hostname worker-{port}@%h --without-gossip --without-mingle --without-heartbeat",
+    "scheduler": "django scheduler",
 }
 
 STOP_SECONDS = 8

@@ -1,0 +1,1 @@
+"""The look of the admin, and its navigation."""
