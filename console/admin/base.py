@@ -1,0 +1,99 @@
+"""What every admin page shares: showing a service's refusal, custom pages, and badges."""
+
+import re
+from collections.abc import Iterable
+from typing import Any, Literal
+
+from django.contrib import admin, messages
+from django.contrib.auth.mixins import PermissionRequiredMixin
+from django.db.models import Model
+from django.forms import BaseForm, ModelForm
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+from django.views.generic import TemplateView
+from unfold.admin import ModelAdmin
+
+from tickets.errors import RouterError
+
+Tone = Literal["neutral", "accent", "good", "warn", "bad"]
+
+
+def badge(text: object, tone: Tone = "neutral") -> SafeString:
+    return format_html('<span class="tr-badge tr-{}">{}</span>', tone, text)
+
+
+def badges(texts: Iterable[object], tone: Tone = "neutral") -> SafeString:
+    each = format_html_join("", "{}", ((badge(text, tone),) for text in texts))
+    return format_html('<span class="tr-badges">{}</span>', each)
+
+
+def add_refusal(form: BaseForm, error: RouterError) -> None:
+    """Puts each fault on the field that its path starts with, or else at the top of the form."""
+    for fault in error.faults:
+        name = re.split(r"[.\[]", fault.field)[0]
+        if name in form.fields and not form[name].is_hidden:
+            form.add_error(name, fault.message)
+        else:
+            form.add_error(None, fault.message)
+
+
+def show_refusal(request: HttpRequest, error: RouterError) -> None:
+    for fault in error.faults:
+        messages.error(request, fault.message)
+
+
+class RouterAdmin(ModelAdmin):
+    """`save_model`, `delete_model` and actions may call a service and let its RouterError out."""
+
+    list_per_page = 50
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        response: HttpResponse
+        try:
+            response = super().changeform_view(request, *args, **kwargs)
+        except RouterError as error:
+            # The admin has no hook between validating and saving. The transaction is undone, so
+            # take the same request again with a form that knows the answer.
+            request.META["router.refusal"] = error
+            response = super().changeform_view(request, *args, **kwargs)
+        return response
+
+    def get_form(self, request: HttpRequest, obj: Model | None = None, **kwargs: Any) -> type[ModelForm]:
+        form: type[ModelForm] = super().get_form(request, obj, **kwargs)
+        if not (error := request.META.get("router.refusal")):
+            return form
+
+        class Refused(form):  # type: ignore[valid-type,misc]
+            def full_clean(self) -> None:
+                super().full_clean()
+                add_refusal(self, error)
+
+        return Refused
+
+    def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return _or_refusal(super().delete_view, request, *args, **kwargs)
+
+    def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return _or_refusal(super().changelist_view, request, *args, **kwargs)
+
+
+def _or_refusal(view: Any, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+    try:
+        response: HttpResponse = view(request, *args, **kwargs)
+    except RouterError as error:
+        show_refusal(request, error)
+        # A refused GET would be refused again, so it loses its query.
+        return HttpResponseRedirect(request.get_full_path() if request.method == "POST" else request.path)
+    return response
+
+
+class AdminPage(PermissionRequiredMixin, TemplateView):
+    """A page of our own in the admin's frame. Wrap it in `admin_site.admin_view`; extend `admin/base_site.html`."""
+
+    title = ""
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return {**admin.site.each_context(self.request), "title": self.title, **super().get_context_data(**kwargs)}
