@@ -1,0 +1,1 @@
+"""Other ways to route, served by the same gunicorn as the product."""
