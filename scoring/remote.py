@@ -67,7 +67,10 @@ class RemoteTask(Node):
         deadline = time.monotonic() + self.timeout_ms / 1000
         message = to_jsonable_python([*arguments, self.params])
         if (functions := stand_ins.get()) is not None:
-            return functions[self.task](*message)
+            try:
+                return functions[self.task](*message)
+            except Exception as error:
+                raise RemoteFailure("error", f"The task failed with {type(error).__name__}.") from error
         # The exchange runs in another thread, so that the deadline holds even if Redis freezes mid-call.
         exchange = _threads(os.getpid()).submit(_exchange, self.task, self.queue, message, deadline)
         try:
