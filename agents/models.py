@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
@@ -72,10 +74,24 @@ class Membership(models.Model):
         return f"{self.agent} in {self.team}"
 
 
+class SkillsField(models.JSONField):
+    """Level or None, by value, by attribute. Values are stored as pairs, since jsonb would reorder them as keys."""
+
+    def get_prep_value(self, value: Any) -> Any:
+        return {name: list(held.items()) for name, held in value.items()} if isinstance(value, dict) else value
+
+    def from_db_value(self, value: Any, expression: Any, connection: Any) -> Any:
+        return from_pairs(super().from_db_value(value, expression, connection))
+
+
+def from_pairs(skills: dict[str, Any] | None) -> Any:
+    return skills and {name: dict(held) for name, held in skills.items()}
+
+
 class SkillSet(models.Model):
     agent = models.ForeignKey(Agent, models.CASCADE, null=True, blank=True, related_name="skill_sets")
     team = models.ForeignKey(Team, models.CASCADE, null=True, blank=True, related_name="skill_sets")
-    skills = models.JSONField(help_text="Level or null, by value, by attribute. The value '*' means any.")
+    skills = SkillsField()
 
     class Meta:
         ordering = ("id",)

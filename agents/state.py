@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from agents.models import from_pairs
 from agents.profile import Profile
 from tickets.errors import NotFound
 from tickets.revisions import Revisions
@@ -91,7 +92,7 @@ def profiles_of(states: Sequence[AgentState], vocabulary: Vocabulary) -> list[Pr
             name=name,
             teams=teams,
             workflows=workflows,
-            skill_sets=skill_sets,
+            skill_sets=map(from_pairs, skill_sets),
             limits=limits,
             data=data,
         )

@@ -4,6 +4,8 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
+import agents.models
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -145,7 +147,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "skills",
-                    models.JSONField(help_text="Level or null, by value, by attribute. The value '*' means any."),
+                    agents.models.SkillsField(),
                 ),
                 (
                     "agent",
