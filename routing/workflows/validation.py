@@ -1,6 +1,8 @@
 """Everything that stops a workflow from being published. Each fault names its path."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from routing.steps.contract import If, RoutingStep, Step
 from routing.steps.prioritize import Prioritize
@@ -22,6 +24,13 @@ MAY_FOLLOW = {
     SCORED: {FETCHED, SCORED},
     ASSIGNED: {FETCHED, SCORED},
 }
+
+
+def read_json(file: bytes) -> Any:
+    try:
+        return json.loads(file)
+    except (ValueError, RecursionError) as error:
+        raise Invalid(f"This is not valid JSON: {error}.") from None
 
 
 def check_size(raw: object) -> None:
