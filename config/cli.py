@@ -21,7 +21,7 @@ SERVER_VARIABLES = ("DATABASE_URL", "REDIS_URL")
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 NEED_NO_SERVER = {
-    *("help", "version", "--version", "check", "diffsettings", "simulate", "spectacular", "workflow_schema"),
+    *("help", "version", "--version", "check", "diffsettings", "simulate", "spectacular", "workflow_schema", "vendor"),
     *("makemigrations", "startapp", "findstatic", "collectstatic", "makemessages", "compilemessages"),
 }
 SERVE_PLAIN_HTTP = {"up", "demo", "runserver"}

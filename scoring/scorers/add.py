@@ -14,7 +14,7 @@ class Add(Scorer):
     reads_attributes = False
 
     ms: Milliseconds
-    """The head start in milliseconds: 600000 is ten minutes. A negative number holds tickets back."""
+    """As if the ticket had waited this much longer. A negative time holds tickets back."""
 
     def score(self, agent: Profile, candidates: Sequence[Candidate], now: datetime) -> list[float]:
         return [candidate.score + self.ms for candidate in candidates]

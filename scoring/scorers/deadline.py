@@ -17,7 +17,7 @@ class Deadline(Scorer):
     within_seconds: Seconds
     """How close the deadline must be."""
     ms: Milliseconds
-    """The boost in milliseconds."""
+    """As if the ticket had waited this much longer."""
     only_if_meetable: bool = False
     """Stop boosting a ticket once its deadline has passed."""
 

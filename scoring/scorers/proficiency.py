@@ -14,7 +14,7 @@ class Proficiency(Scorer):
     oldest_first = True
 
     ms_per_level: Milliseconds = 60_000
-    """The head start in milliseconds for each level, from 1 to 5."""
+    """The head start for each level, from 1 to 5."""
 
     def score(self, agent: Profile, candidates: Sequence[Candidate], now: datetime) -> list[float]:
         return [c.score + self.ms_per_level * agent.level(c.attributes) for c in candidates]
