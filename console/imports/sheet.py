@@ -1,0 +1,118 @@
+"""A CSV file or a workbook, as numbered rows of text."""
+
+import csv
+import shutil
+import subprocess
+import sys
+import weakref
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from io import TextIOWrapper
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import IO, TextIO
+
+import charset_normalizer
+
+from console.imports import limits, workbook
+from console.imports.options import Options
+from tickets.errors import Invalid
+
+SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
+Progress = Callable[[float], None]
+"""Is told what share of the work is done."""
+
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_BLOCK = 2**20
+
+
+class Sheet:
+    """Holds no rows, so that it can be read any number of times in constant memory."""
+
+    def __init__(self, path: Path, options: Options) -> None:
+        self.path = path
+        try:
+            if path.exists() and not path.is_file() and not path.is_dir():  # A pipe can be read only once.
+                with path.open("rb") as pipe, self._scratch() as copy:
+                    shutil.copyfileobj(pipe, copy)
+            if self.path.stat().st_size > limits.FILE_BYTES:
+                raise Invalid(f"The file is larger than {limits.FILE_BYTES >> 20:,} MB. Split it.")
+            with self.path.open("rb") as file:
+                self.is_workbook = file.read(4) in (_ZIP, _OLD_EXCEL)
+        except OSError as error:
+            raise Invalid(f"Cannot read {path}: {error.strerror}.") from None
+        if self.is_workbook:
+            source = self.path
+            with self._scratch() as text:
+                _convert(source, options.sheet, text)
+        self.encoding = "utf-8" if self.is_workbook else options.encoding or _encoding_of(self.path)
+
+    def _scratch(self) -> IO[bytes]:
+        """A file that stands in for the user's from now on."""
+        file = NamedTemporaryFile(prefix="ticket-router-", delete=False)  # noqa: SIM115
+        self.path = Path(file.name)
+        weakref.finalize(self, self.path.unlink, missing_ok=True)
+        return file
+
+    def rows(
+        self, separator: str, progress: Progress | None = None, *, strict: bool = True
+    ) -> Iterator[tuple[int, list[str]]]:
+        """Those that are not empty, numbered as a spreadsheet shows them."""
+        number, size = 0, self.path.stat().st_size
+        try:
+            with self.path.open("rb") as raw, TextIOWrapper(raw, self.encoding, newline="") as file:
+                reader = csv.reader(_lines(file), delimiter=separator, skipinitialspace=True, strict=strict)
+                for number, row in enumerate(reader, 1):
+                    if any(cells := list(map(str.strip, row))):
+                        yield number, cells
+                    if not number % 2_000:
+                        if number > limits.ROWS:
+                            raise Invalid(f"The file has more than {limits.ROWS:,} rows. Split it.")
+                        if progress:
+                            progress(raw.tell() / size)
+        except csv.Error as error:
+            cause = f"A quotation mark is misplaced or never closed, or a cell is too long ({error})."
+            raise Invalid(cause, f"Row {number + 1}") from None
+        except UnicodeError:
+            cause = f"The text is not {self.encoding} throughout. Save it as UTF-8, or give its --encoding."
+            raise Invalid(cause, f"Row {number + 1} or later") from None
+        except LookupError:
+            raise Invalid(f"There is no text encoding {self.encoding!r}.", "--encoding") from None
+
+
+def _lines(file: TextIO) -> Iterator[str]:
+    for line in iter(partial(file.readline, limits.LINE_LENGTH), ""):
+        if len(line) == limits.LINE_LENGTH:
+            raise csv.Error(f"a line has more than {limits.LINE_LENGTH:,} characters")
+        yield line.removeprefix("\ufeff")
+
+
+def _encoding_of(path: Path) -> str:
+    with path.open("rb") as file:
+        # Only bytes outside ASCII tell encodings apart, and the first may come late in a large file.
+        sample = next((block for block in iter(partial(file.read, _BLOCK), b"") if not block.isascii()), b"")
+        while sample and not sample[-2:].isascii() and len(sample) < 2 * _BLOCK and (more := file.read(4)):
+            sample += more  # So that no character is cut in two.
+    likely = ["utf_8", "utf_16", "utf_32", "cp1252"]
+    if found := charset_normalizer.from_bytes(sample, cp_isolation=likely, preemptive_behaviour=False).best():
+        return found.encoding.replace("_", "-")
+    raise Invalid("This is no workbook, nor text in UTF-8, UTF-16 or Windows-1252. If it is text, give its --encoding.")
+
+
+def _convert(path: Path, sheet: str | None, out: IO[bytes]) -> None:
+    # If the archive is damaged, the reader below says so.
+    with suppress(zipfile.BadZipFile, NotImplementedError, ValueError, OSError), zipfile.ZipFile(path) as archive:
+        if sum(member.file_size for member in archive.infolist()) > limits.WORKBOOK_UNPACKED_BYTES:
+            raise Invalid(f"The workbook unpacks to over {limits.WORKBOOK_UNPACKED_BYTES >> 20} MB. Save it as CSV.")
+    command = [sys.executable, "-P", workbook.__file__, str(path), str(limits.WORKBOOK_MEMORY_BYTES), sheet or ""]
+    try:
+        done = subprocess.run(command, stdout=out, stderr=subprocess.PIPE, timeout=limits.WORKBOOK_SECONDS, check=False)
+    except subprocess.TimeoutExpired:
+        raise Invalid(f"The workbook takes over {limits.WORKBOOK_SECONDS} s to open. Save it as CSV.") from None
+    if done.returncode == workbook.REFUSED:
+        raise Invalid(f"The workbook cannot be read: {done.stderr.decode(errors='replace')[:500]}.")
+    if done.returncode:
+        memory = limits.WORKBOOK_MEMORY_BYTES >> 20
+        raise Invalid(f"The workbook is damaged, or needs more than {memory:,} MB of memory. Save it as CSV.")
