@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db import connections
-from psycopg import RawCursor
-from psycopg.types.json import JsonbLoader
-from pydantic_core import to_json
+from psycopg import Connection, RawCursor
+from psycopg.pq import Format
+from psycopg.types.json import set_json_loads
+from pydantic_core import from_json, to_json
 
 
 def run_sql(statement: str, *parameters: object) -> Sequence[Any]:
@@ -14,14 +15,19 @@ def run_sql(statement: str, *parameters: object) -> Sequence[Any]:
     database = connections["default"]
     if database.connection is None:
         database.ensure_connection()
-    # A cursor that sees the same statement again reuses its parsed form and its converters.
-    cursors = vars(database.connection).setdefault("cursor_by_statement", {})
     with database.wrap_database_errors:
-        if (cursor := cursors.get(statement)) is None:
-            cursor = cursors[statement] = RawCursor(database.connection)
-            cursor.adapters.register_loader("jsonb", JsonbLoader)  # Django's own leaves it as text.
-        rows: Sequence[Any] = cursor.execute(statement, parameters, prepare=True).fetchall()
-    return rows
+        return _cursor(database.connection, statement).execute(statement, parameters, prepare=True).fetchall()
+
+
+def _cursor(connection: Connection[Any], statement: str) -> RawCursor[Any]:
+    """A cursor that sees the same statement again reuses its parsed form and its converters."""
+    cursors: dict[str, RawCursor[Any]] = vars(connection).setdefault("cursor_by_statement", {})
+    if (cursor := cursors.get(statement)) is None:
+        cursor = cursors[statement] = RawCursor(connection)
+        # Django replaces only the text loaders, with slower ones that leave JSON unparsed.
+        cursor.format = Format.BINARY
+        set_json_loads(from_json, cursor)
+    return cursor
 
 
 def jsonb(value: object) -> str:

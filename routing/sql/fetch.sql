@@ -15,8 +15,79 @@ LANGUAGE sql STABLE AS $$
       AND id <> ALL(passed)
 $$;
 
--- The oldest `depth` tickets (NULL: all) of each class, in the first group that has any. `plan` is written by
--- routing/backlog/postgres.py. With no tickets it returns one row that holds only the categories' revision.
+-- The oldest `depth` tickets (NULL: all) of each class, found category by category. Inlined too.
+-- The heads of the categories show which of them hold the oldest tickets, and only those are read deeper.
+CREATE OR REPLACE FUNCTION routing_probe(asker bigint, clock timestamptz, passed bigint[], classes jsonb, depth integer)
+RETURNS SETOF bigint
+LANGUAGE sql STABLE AS $$
+    SELECT oldest.id
+    FROM jsonb_to_recordset(classes)
+        AS class (categories bigint[], per_category integer, min_wait interval, due_after interval, due_within interval),
+    LATERAL (
+        SELECT array_agg(DISTINCT category_id) AS leaders,
+               CASE WHEN count(*) = depth THEN max(waiting_since) ELSE 'infinity' END AS newest
+        FROM (
+            SELECT head.* FROM unnest(class.categories) category, LATERAL (
+                SELECT *
+                FROM routing_open_tickets(asker, clock, passed, class.min_wait, class.due_after, class.due_within)
+                WHERE category_id = category ORDER BY waiting_since, id LIMIT class.per_category
+            ) head
+            ORDER BY waiting_since, id LIMIT depth
+        ) heads
+    ) front,
+    LATERAL (
+        SELECT deeper.id FROM unnest(front.leaders) category, LATERAL (
+            SELECT * FROM routing_open_tickets(asker, clock, passed, class.min_wait, class.due_after, class.due_within)
+            WHERE category_id = category AND waiting_since <= front.newest ORDER BY waiting_since, id LIMIT depth
+        ) deeper
+        ORDER BY waiting_since, id LIMIT depth
+    ) oldest
+$$;
+
+-- The same for classes of many categories, which are usually found at once at the oldest end of the whole queue.
+CREATE OR REPLACE FUNCTION routing_walk(asker bigint, clock timestamptz, passed bigint[], classes jsonb, depth integer)
+RETURNS bigint[]
+LANGUAGE plpgsql STABLE STRICT AS $$
+DECLARE
+    winners bigint[] := '{}';
+    walked bigint[];
+    class record;
+    reach integer;
+    horizon record;
+    rare jsonb;
+BEGIN
+    <<each_class>>
+    FOR class IN SELECT * FROM jsonb_to_recordset(classes)
+        AS (members bytea, size integer, min_wait interval, due_after interval, due_within interval)
+    LOOP
+        FOREACH reach IN ARRAY ARRAY[64 * depth, 2 * class.size] LOOP
+            SELECT waiting_since, id INTO horizon FROM tickets_ticket
+            WHERE status = 'queued' AND ready AND category_id > 0 ORDER BY waiting_since, id OFFSET reach LIMIT 1;
+            walked := ARRAY(
+                SELECT id
+                FROM routing_open_tickets(asker, clock, passed, class.min_wait, class.due_after, class.due_within)
+                WHERE category_id > 0
+                  AND (waiting_since, id) <= (coalesce(horizon.waiting_since, 'infinity'), coalesce(horizon.id, 0))
+                  AND CASE WHEN category_id < 8 * length(class.members) THEN get_bit(class.members, category_id) = 1 END
+                ORDER BY waiting_since, id LIMIT depth
+            );
+            IF cardinality(walked) = depth OR horizon.id IS NULL THEN
+                winners := winners || walked;
+                CONTINUE each_class;
+            END IF;
+        END LOOP;
+        -- It is rare in the queue after all, so probe its categories one by one.
+        rare := jsonb_build_array(to_jsonb(class) || jsonb_build_object('per_category', 1, 'categories', ARRAY(
+            SELECT category FROM generate_series(0, 8 * length(class.members) - 1) category
+            WHERE get_bit(class.members, category) = 1
+        )));
+        winners := winners || ARRAY(SELECT * FROM routing_probe(asker, clock, passed, rare, depth));
+    END LOOP;
+    RETURN winners;
+END $$;
+
+-- The tickets that could win, from the first group that has any. `plan` is written by routing/backlog/postgres.py.
+-- With no tickets it returns one row that holds only the categories' revision.
 CREATE OR REPLACE FUNCTION routing_fetch(
     asker bigint, clock timestamptz, passed_since timestamptz, plan jsonb, depth integer, with_data boolean
 ) RETURNS TABLE (
@@ -26,89 +97,27 @@ CREATE OR REPLACE FUNCTION routing_fetch(
 )
 LANGUAGE plpgsql STABLE
 SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET enable_sort = off SET jit = off AS $$
-#variable_conflict use_column
 DECLARE
     passed bigint[] := ARRAY(
         SELECT ticket_id FROM routing_assignment
         WHERE agent_id = asker AND status IN ('released', 'declined', 'expired') AND ended_at > passed_since
     );
-    winners bigint[] := '{}';
-    walked bigint[];
-    entry jsonb;
-    narrow jsonb;
-    wide record;
-    reach integer;
-    horizon record;
 BEGIN
-    FOR place IN 0 .. jsonb_array_length(plan) - 1 LOOP
-        entry := plan -> place;
-        narrow := entry -> 'narrow';
-
-        -- A class of many categories is usually found at once by walking the whole queue from its oldest end.
-        IF entry ? 'wide' THEN
-            <<wide_classes>>
-            FOR wide IN SELECT * FROM jsonb_to_recordset(entry -> 'wide')
-                AS (members bytea, size integer, min_wait interval, due_after interval, due_within interval)
-            LOOP
-                FOREACH reach IN ARRAY ARRAY[64 * depth, wide.size * 2] LOOP
-                    SELECT waiting_since, id INTO horizon FROM tickets_ticket
-                    WHERE status = 'queued' AND ready AND category_id > 0
-                    ORDER BY waiting_since, id OFFSET reach LIMIT 1;
-                    walked := ARRAY(
-                        SELECT id
-                        FROM routing_open_tickets(asker, clock, passed, wide.min_wait, wide.due_after, wide.due_within)
-                        WHERE category_id > 0
-                          AND (waiting_since, id) <= (coalesce(horizon.waiting_since, 'infinity'), coalesce(horizon.id, 0))
-                          AND CASE WHEN category_id < 8 * length(wide.members) THEN get_bit(wide.members, category_id) = 1 END
-                        ORDER BY waiting_since, id LIMIT depth
-                    );
-                    IF cardinality(walked) = depth OR horizon.id IS NULL THEN
-                        winners := winners || walked;
-                        CONTINUE wide_classes;
-                    END IF;
-                END LOOP;
-                -- It is rare in the queue after all, so probe its categories one by one.
-                narrow := narrow || (to_jsonb(wide) - 'members' || jsonb_build_object('per_category', 1, 'categories', ARRAY(
-                    SELECT category FROM generate_series(0, 8 * length(wide.members) - 1) category
-                    WHERE get_bit(wide.members, category) = 1
-                )));
-            END LOOP;
-        END IF;
-
-        -- The heads of the categories show which of them hold the class's oldest tickets; only those are read deeper.
-        winners := winners || ARRAY(
-            SELECT oldest.id
-            FROM jsonb_to_recordset(narrow) AS class (
-                categories bigint[], per_category integer, min_wait interval, due_after interval, due_within interval
-            ), LATERAL (
-                SELECT array_agg(category_id) AS categories,
-                       CASE WHEN count(*) = depth THEN max(waiting_since) ELSE 'infinity' END AS newest
-                FROM (
-                    SELECT head.* FROM unnest(class.categories) category, LATERAL (
-                        SELECT *
-                        FROM routing_open_tickets(asker, clock, passed, class.min_wait, class.due_after, class.due_within)
-                        WHERE category_id = category ORDER BY waiting_since, id LIMIT class.per_category
-                    ) head
-                    ORDER BY waiting_since, id LIMIT depth
-                ) heads
-            ) front, LATERAL (
-                SELECT deeper.id FROM (SELECT DISTINCT unnest(front.categories) AS category) leaders, LATERAL (
-                    SELECT *
-                    FROM routing_open_tickets(asker, clock, passed, class.min_wait, class.due_after, class.due_within)
-                    WHERE category_id = category AND waiting_since <= front.newest
-                    ORDER BY waiting_since, id LIMIT depth
-                ) deeper
-                ORDER BY waiting_since, id LIMIT depth
-            ) oldest
-        );
-        group_position := (entry ->> 'position')::integer;
-        EXIT WHEN winners <> '{}';
-    END LOOP;
-
     RETURN QUERY
-    SELECT r.categories, group_position, t.id, t.external_id, t.revision, t.category_id,
+    SELECT r.categories, first.position, t.id, t.external_id, t.revision, t.category_id,
            t.created_at, t.waiting_since, t.due_at, CASE WHEN with_data THEN t.data END
-    FROM tickets_revision r LEFT JOIN tickets_ticket t ON t.id = ANY(winners);
+    FROM tickets_revision r
+    LEFT JOIN (
+        -- The groups arrive in order, so the limit stops at the first that has tickets.
+        SELECT (entry ->> 'position')::integer AS position, found.ids
+        FROM jsonb_array_elements(plan) WITH ORDINALITY AS groups (entry, place), LATERAL (
+            SELECT ARRAY(SELECT * FROM routing_probe(asker, clock, passed, entry -> 'narrow', depth))
+                || routing_walk(asker, clock, passed, entry -> 'wide', depth) AS ids
+            OFFSET 0
+        ) found
+        WHERE found.ids <> '{}' ORDER BY place LIMIT 1
+    ) first ON true
+    LEFT JOIN tickets_ticket t ON t.id = ANY(first.ids);
 END $$;
 
 -- The categories (of `among`; NULL: of all) with a ticket inside a group's window that is not held for anyone.
