@@ -18,7 +18,7 @@ def answers_ping(worker):
     return app.control.ping(timeout=0.2, pattern=f"worker-{worker.port}@*", matcher="glob", limit=1)
 
 
-READY = {"web": Process.is_healthy, "worker": answers_ping}
+READY = {"web": Process.is_healthy, "stream": Process.is_healthy, "worker": answers_ping}
 
 
 @pytest.fixture

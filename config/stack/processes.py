@@ -22,6 +22,9 @@ PROCESSES = {
     "worker": "celery --app config.celery --quiet worker --queues {queues} --concurrency 2"
     " --hostname worker-{port}@%h --without-gossip --without-mingle --without-heartbeat",
     "scheduler": "django scheduler",
+    # After a restart every agent connects at once, hence the backlog. An access log would hold the desk's passes.
+    "stream": "uvicorn config.asgi:application --host {host} --port {port} --backlog 8192 --lifespan on --ws none"
+    " --timeout-graceful-shutdown 3 --no-access-log --log-level warning",
 }
 
 STOP_SECONDS = 8
@@ -62,7 +65,7 @@ class Process:
         return self._child.poll() is None
 
     def is_healthy(self) -> bool:
-        """Whether /healthz answers on the stack's port."""
+        """Whether /healthz answers on its port."""
         connection = HTTPConnection(HOST, self.port, timeout=2)
         try:
             connection.request("GET", "/healthz")

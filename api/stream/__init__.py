@@ -1,0 +1,1 @@
+"""Server-Sent Events for agents, served by an async process of its own."""
