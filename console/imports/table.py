@@ -1,7 +1,7 @@
 """A sheet with its header found and its columns understood: rows of values, by field."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
@@ -85,13 +85,17 @@ class Table:
         if len(self.faults) >= limits.FAULTS_SHOWN:
             raise Invalid.of([*self.faults, Fault("", f"Stopped looking after {len(self.faults)} faults.")])
 
-    def records(self, progress: Progress | None = None) -> Iterator[tuple[int, Values]]:
+    def records(
+        self, progress: Progress | None = None, only: Container[int] | None = None
+    ) -> Iterator[tuple[int, Values]]:
         """The good rows. Raises Invalid at the end if any was bad, so act on none before then."""
         self.faults = []
         plan = self._plan()
         required = [name for name, field in self.fields.items() if field.required]
         width, nulls = len(self.headers), self._nulls
         for number, cells in self.rows(progress):
+            if only is not None and number not in only:
+                continue
             if (len(cells) > width or " " in cells[0] or cells[0][:1] in "TtSs#") and self._is_stray(number, cells):
                 continue
             values: Values = {}

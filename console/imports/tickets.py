@@ -1,6 +1,6 @@
 """A file of tickets."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -88,6 +88,12 @@ class TicketFile:
             else:
                 cause = f"The id {values['id'][:60]!r} is in row {first % 2**_ROW_BITS} too, with other content."
                 self.table.refuse(number, "id", cause)
+
+    def again(self, numbers: Container[int], progress: Progress | None = None) -> Iterator[TicketRow]:
+        """Some of the rows that `rows` gave."""
+        for number, values in self.table.records(progress, numbers):
+            if ticket := self._ticket(number, values):
+                yield TicketRow(number, ticket, values)
 
     def _ticket(self, number: int, values: Values) -> MirroredTicket | None:
         # What the file has no column for is left out, so that an update keeps it.

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import Literal
+from typing import Literal, NamedTuple
+from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
@@ -20,9 +21,15 @@ from tickets.revisions import current_revisions
 from tickets.sql import jsonb, run_sql
 from tickets.vocabulary import Vocabulary, vocabulary_at
 
-Result = Literal["created", "updated", "repeated", "differs"]
+Result = Literal["created", "updated", "repeated", "differs", "outdated"]
 Existing = Literal["keep", "update_changed", "update"]
 REASON = "mirrored"
+
+
+class _Stored(NamedTuple):
+    pk: int
+    last_sent: UUID
+    source_updated_at: datetime | None
 
 
 def mirror_ticket(sent: MirroredTicket, actor: str, now: datetime | None = None) -> bool:
@@ -67,20 +74,33 @@ def mirror_tickets(
         if len(created) < len(new):  # Someone else created them meanwhile.
             stored |= _stored([ticket.id for ticket in new if ticket.id not in created])
 
-        results: list[Result] = []
-        for ticket in sent:
-            if ticket.id in created:
-                results.append("created")
-            elif existing != "update" and stored[ticket.id][1] == ticket.state_digest():
-                results.append("repeated")
-            else:
-                results.append("differs" if existing == "keep" else "updated")
-        if updates := {stored[t.id][0]: t for t, result in zip(sent, results, strict=True) if result == "updated"}:
+        results = [_result(ticket, stored.get(ticket.id), existing) for ticket in sent]
+        if updates := {stored[t.id].pk: t for t, result in zip(sent, results, strict=True) if result == "updated"}:
             receivers = [agents[ticket.agent] for ticket in updates.values() if ticket.agent]
             with changing(list(updates), actor, now, agents=receivers) as change:
                 for state in change.tickets:
                     _follow(change, state, updates[state.id], agents.get(updates[state.id].agent or ""))
     return results
+
+
+def preview(sent: Sequence[MirroredTicket], existing: Existing) -> list[Result]:
+    """What `mirror_tickets` would answer now."""
+    stored = _stored([ticket.id for ticket in sent])
+    return [_result(ticket, stored.get(ticket.id), existing) for ticket in sent]
+
+
+def _result(sent: MirroredTicket, stored: _Stored | None, existing: Existing) -> Result:
+    if stored is None:
+        return "created"
+    if existing != "update" and stored.last_sent == sent.state_digest():
+        return "repeated"
+    if _is_older(sent, stored.source_updated_at):
+        return "outdated"
+    return "differs" if existing == "keep" else "updated"
+
+
+def _is_older(sent: MirroredTicket, known: datetime | None) -> bool:
+    return bool(sent.source_updated_at and known and sent.source_updated_at < known)
 
 
 def agents_named(sent: Sequence[MirroredTicket], *, listed: bool = True) -> dict[str, int]:
@@ -92,13 +112,13 @@ def agents_named(sent: Sequence[MirroredTicket], *, listed: bool = True) -> dict
     return agents
 
 
-def _stored(ids: Sequence[str]) -> dict[str, tuple[int, object]]:
+def _stored(ids: Sequence[str]) -> dict[str, _Stored]:
     rows = run_sql(
         "SELECT t.* FROM jsonb_array_elements_text($1) sent, LATERAL "
-        "(SELECT external_id, id, last_sent FROM tickets_ticket WHERE external_id = sent LIMIT 1) t",
+        "(SELECT external_id, id, last_sent, source_updated_at FROM tickets_ticket WHERE external_id = sent LIMIT 1) t",
         jsonb(ids),
     )
-    return {ticket_id: (pk, last_sent) for ticket_id, pk, last_sent in rows}
+    return {row[0]: _Stored(*row[1:]) for row in rows}
 
 
 def _arrive(sent: MirroredTicket, agents: Mapping[str, int], vocabulary: Vocabulary, now: datetime) -> TicketState:
@@ -116,7 +136,7 @@ def _arrive(sent: MirroredTicket, agents: Mapping[str, int], vocabulary: Vocabul
 
 
 def _follow(change: Change, ticket: TicketState, sent: MirroredTicket, agent: int | None) -> None:
-    if sent.source_updated_at and ticket.source_updated_at and sent.source_updated_at < ticket.source_updated_at:
+    if _is_older(sent, ticket.source_updated_at):  # A later one came before the lock was taken.
         return
     ticket.source_updated_at = sent.source_updated_at or ticket.source_updated_at
     ticket.last_sent = sent.state_digest()
