@@ -1,31 +1,16 @@
 """The waiting tickets that nobody can take right now, and why."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
-from typing import Literal
+from typing import NamedTuple
 
-from django.utils import timezone
 from pydantic import BaseModel
 
-from agents.profile import ANY, Profile
-from agents.state import active_states
-from routing.backlog.postgres import POSTGRES
-from routing.run import Window
-from routing.seats import Seat, read_seats
-from tickets.catalog import Catalog, Categories, per_catalog, union
-from tickets.sql import run_sql
+from routing.insight.census import Tally, take_census
+from routing.insight.survey import REASONS, Reason, Survey
+from tickets.catalog import Categories
 from tickets.vocabulary import Shown
-
-Reason = Literal["no_skill", "no_group", "nobody_available", "all_full"]
-REASONS: tuple[Reason, ...] = ("no_skill", "no_group", "nobody_available", "all_full")
-
-_COUNTS = """
-    SELECT category, waiting, oldest FROM unnest($1::bigint[]) category, LATERAL (
-        SELECT count(*) AS waiting, min(waiting_since) AS oldest FROM tickets_ticket
-        WHERE category_id = category AND status = 'queued' AND ready
-    ) counted WHERE waiting > 0
-"""
 
 
 class Unroutable(BaseModel):
@@ -37,75 +22,65 @@ class Unroutable(BaseModel):
     """For `no_skill`: the values that nobody holds or, failing that, those that the closest agent lacks."""
 
 
-@per_catalog
-def _eligible(catalog: Catalog, agent: Profile) -> Categories:
-    return agent.eligible(catalog)
+class Shortfall(NamedTuple):
+    """Unroutable tickets that one fix would free."""
 
-
-def stuck_categories(seats: Sequence[Seat], catalog: Catalog, now: datetime) -> dict[Reason, Categories]:
-    waiting = POSTGRES.waiting_categories(Window(), now) & catalog.everything
-
-    def reach(some: Iterable[Seat], among: Categories, *, with_limits: bool = False) -> Categories:
-        by_window = defaultdict(list)
-        for seat in some if among else ():
-            for group in seat.groups(catalog, with_limits=with_limits):
-                by_window[group.window].append(group.categories)
-        return union(
-            union(sets) & among if window == Window() else POSTGRES.waiting_categories(window, now, union(sets) & among)
-            for window, sets in by_window.items()
-        )
-
-    stuck = waiting - reach((seat for seat in seats if seat.state.has_room), waiting, with_limits=True)
-    all_full = reach((seat for seat in seats if seat.state.status == "available"), stuck)
-    unavailable = reach((seat for seat in seats if seat.state.status != "available"), rest := stuck - all_full)
-    rest -= unavailable
-    no_group = rest and rest & union(_eligible(catalog, seat.profile) for seat in seats)
-    return {
-        "no_skill": rest - no_group,
-        "no_group": no_group,
-        "nobody_available": unavailable,
-        "all_full": all_full,
-    }
+    reason: Reason
+    tally: Tally
+    shared: dict[str, list[str]]
+    """The values that all of them have."""
+    missing: tuple[tuple[str, str], ...] = ()
+    held_by_nobody: bool = False
+    """Otherwise some agents hold the missing values, but none together with the ticket's other ones."""
 
 
 def unroutable(
     now: datetime | None = None, *, start: int = 0, limit: int = 1_000, reasons: Sequence[Reason] = REASONS
 ) -> tuple[list[Unroutable], bool]:
     """A page of categories, those that need a person's action first, and whether there are more."""
-    seats, catalog = read_seats(active_states())
-    stuck = stuck_categories(seats, catalog, now or timezone.now())
-    ordered = [(category, reason) for reason in reasons for category in stuck[reason]]
+    survey = Survey(now)
+    ordered = [(category, reason) for reason in reasons for category in survey.stuck[reason]]
     page = dict(ordered[start : start + limit])
-    profiles = [seat.profile for seat in seats]
-    held = frozenset().union(*(profile.skills for profile in profiles)) if stuck["no_skill"] else frozenset()
     rows = [
         Unroutable(
-            attributes=catalog.shown[category],
+            attributes=survey.catalog.shown[category],
             reason=page[category],
-            waiting=waiting,
-            oldest=oldest,
-            missing=missing_skills(category, catalog, profiles, held) if page[category] == "no_skill" else {},
+            waiting=tally.waiting,
+            oldest=tally.oldest or survey.now,
+            missing=survey.missing_skills(category) if page[category] == "no_skill" else {},
         )
-        for category, waiting, oldest in run_sql(_COUNTS, list(page))
+        for category, tally in take_census(Categories(page), survey.now, exact=True).items()
     ]
     rows.sort(key=lambda row: (REASONS.index(row.reason), -row.waiting))
     return rows, len(ordered) > start + limit
 
 
-def missing_skills(
-    category: int, catalog: Catalog, profiles: Sequence[Profile], held: frozenset[tuple[str, str]]
-) -> dict[str, list[str]]:
-    """`held` is every (attribute, value) that anyone holds."""
-    vocabulary, labels = catalog.vocabulary, catalog.labels[category]
-    unheld = {
-        name: [v for v in labels[name] if (name, vocabulary.key(name, v)) not in held]
-        for name in labels
-        if name in vocabulary.matched and (name, ANY) not in held
+def shortfalls(survey: Survey, most: int) -> list[Shortfall]:
+    """The largest few for each reason: a row for each missing skill, and for each category of the other reasons."""
+    rows = []
+    for reason, categories in survey.stuck.items():
+        alike: defaultdict[tuple[tuple[tuple[str, str], ...], int], list[int]] = defaultdict(list)
+        for category in filter(survey.census.__contains__, categories):
+            missing = survey.missing_skills(category) if reason == "no_skill" else {}
+            skills = tuple((name, value) for name, values in missing.items() for value in values)
+            alike[skills, 0 if skills else category].append(category)
+        tallies = {key: survey.census.total(members) for key, members in alike.items()}
+        for key in sorted(tallies, key=lambda key: -tallies[key].waiting)[:most]:
+            skills = key[0]
+            held_by_nobody = bool(skills) and not survey.anyone_holds(*skills[0])
+            rows.append(Shortfall(reason, tallies[key], _shared(survey, alike[key]), skills, held_by_nobody))
+    return rows
+
+
+def _shared(survey: Survey, categories: list[int]) -> dict[str, list[str]]:
+    vocabulary, attributes = survey.catalog.vocabulary, survey.catalog.attributes
+    labels = survey.catalog.labels[categories[0]]
+    shared = {
+        name: [
+            vocabulary.label(name, value)
+            for value in labels.get(name, ())
+            if all(vocabulary.key(name, value) in attributes[category].get(name, ()) for category in categories)
+        ]
+        for name in vocabulary.kinds
     }
-    if any(unheld.values()):
-        return {name: values for name, values in unheld.items() if values}
-    closest = list(vocabulary.matched & labels.keys())
-    for profile in profiles:
-        if len(closest := min(closest, profile.lacks(catalog.attributes[category]), key=len)) <= 1:
-            break
-    return {name: list(labels[name]) for name in closest}
+    return {name: values for name, values in shared.items() if values}

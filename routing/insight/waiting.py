@@ -7,12 +7,12 @@ from django.db.models import Q
 from django.utils import timezone
 from pydantic import BaseModel
 
-from agents.state import active_states
 from routing.backlog.postgres import POSTGRES
-from routing.insight.unroutable import Reason, missing_skills
+from routing.insight.reading import without_jit
+from routing.insight.survey import Reason, Survey
 from routing.records import TicketStatus, unknown_ticket
 from routing.run import WaitingTicket
-from routing.seats import Seat, read_seats
+from routing.seats import Seat
 from tickets.catalog import Catalog
 from tickets.models import ROUTABLE, Ticket
 
@@ -70,17 +70,16 @@ def explain_ticket(ticket_id: str, now: datetime | None = None) -> Waiting:
     waiting = next(iter(POSTGRES.waiting([ticket.pk], now)), None)
     if waiting is None:
         return answer("in_workflow" if ticket.status == "queued" else "not_waiting")
-    seats, catalog = read_seats(active_states())
+    survey = Survey(now)
+    catalog = survey.catalog
     attributes = catalog.attributes[waiting.category]
-    plausible = [seat for seat in seats if seat.might_take(attributes)]
+    plausible = [seat for seat in survey.seats if seat.might_take(attributes)]
     positions = {seat: seat.group_of(waiting, catalog, now, with_limits=False) for seat in plausible}
     takers = {seat: position for seat, position in positions.items() if position is not None}
     if not takers:
         if any(seat.profile.covers(attributes) for seat in plausible):
             return answer("no_group")
-        profiles = [seat.profile for seat in seats]
-        held = frozenset().union(*(profile.skills for profile in profiles))
-        return answer("no_skill", missing=missing_skills(waiting.category, catalog, profiles, held))
+        return answer("no_skill", missing=survey.missing_skills(waiting.category))
 
     with_room = {s for s in takers if s.state.has_room and s.group_of(waiting, catalog, now) is not None}
     free = {seat for seat in with_room if not waiting.is_kept_from(seat.state.pk)}
@@ -118,4 +117,5 @@ def _count_ahead(ticket: WaitingTicket, seat: Seat, position: int, catalog: Cata
             inside &= Q(waiting_since__lte=ticket.waiting_since)
             inside &= ~Q(waiting_since=ticket.waiting_since, pk__gte=ticket.pk)
         ahead |= inside
-    return Ticket.objects.filter(ROUTABLE, ahead).values("pk")[:MOST_AHEAD].count()
+    with without_jit():
+        return Ticket.objects.filter(ROUTABLE, ahead).values("pk")[:MOST_AHEAD].count()

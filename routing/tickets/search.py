@@ -5,6 +5,7 @@ from typing import Annotated
 from django.db.models import Q, QuerySet
 from pydantic import BeforeValidator
 
+from routing.insight.paging import REACH, TEXT_REACH
 from routing.records import TicketStatus
 from tickets.catalog import Catalog
 from tickets.errors import Invalid
@@ -21,7 +22,13 @@ class TicketFilter(Input):
     subject: Subject = ""
     created_after: Moment | None = None
     created_before: Moment | None = None
+    due_after: Moment | None = None
     due_before: Moment | None = None
+
+    @property
+    def reach(self) -> int:
+        """How many tickets to look through for one page of a list."""
+        return TEXT_REACH if self.subject else REACH
 
     def select(self, catalog: Catalog) -> QuerySet[Ticket]:
         vocabulary = catalog.vocabulary
@@ -33,6 +40,7 @@ class TicketFilter(Input):
             "subject__icontains": self.subject,
             "created_at__gte": self.created_after,
             "created_at__lt": self.created_before,
+            "due_at__gte": self.due_after,
             "due_at__lt": self.due_before,
         }
         tests = Q(**{lookup: value for lookup, value in lookups.items() if value})
