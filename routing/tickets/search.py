@@ -1,16 +1,16 @@
 """Choosing tickets by filter, for lists and for bulk actions."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from django.db.models import Q, QuerySet
 from pydantic import BeforeValidator
 
-from routing.insight.paging import REACH, TEXT_REACH
+from routing.insight.paging import INDEXED, REACH, TEXT_REACH, Page, pages_of
 from routing.records import TicketStatus
 from tickets.catalog import Catalog
 from tickets.errors import Invalid
 from tickets.inputs import AttributeValues, Identifier, Input, Moment, Subject
-from tickets.models import Ticket
+from tickets.models import LIVE, Ticket
 
 
 class TicketFilter(Input):
@@ -28,14 +28,22 @@ class TicketFilter(Input):
     @property
     def reach(self) -> int:
         """How many tickets to look through for one page of a list."""
-        return TEXT_REACH if self.subject else REACH
+        if self.agent or (self.status and set(self.status) <= {*LIVE, "paused"}):
+            return INDEXED
+        if self.subject:
+            return TEXT_REACH
+        return INDEXED if self.model_dump(exclude_defaults=True).keys() <= {"attributes"} else REACH
+
+    def page(self, rows: QuerySet[Ticket, Any], limit: int, after: int) -> Page:
+        """Oldest first. Only a search of subjects gives an empty page that is not the last."""
+        pages = pages_of(rows, limit, after, self.reach)
+        return next(page for page in pages if page.rows or page.cursor is None or self.subject)
 
     def select(self, catalog: Catalog) -> QuerySet[Ticket]:
         vocabulary = catalog.vocabulary
         if faults := vocabulary.unknown(self.attributes, "attributes"):
             raise Invalid.of(faults)
         lookups = {
-            "status__in": self.status,
             "agent__external_id": self.agent,
             "subject__icontains": self.subject,
             "created_at__gte": self.created_after,
@@ -44,6 +52,9 @@ class TicketFilter(Input):
             "due_at__lt": self.due_before,
         }
         tests = Q(**{lookup: value for lookup, value in lookups.items() if value})
+        # Every live ticket has an agent. Saying so lets the index of agents' tickets answer.
+        statuses = (Q(status=s, agent__isnull=False) if s in LIVE else Q(status=s) for s in dict.fromkeys(self.status))
+        tests &= Q(*statuses, _connector=Q.OR)
         if self.attributes:
             categories = catalog.everything
             for name, values in self.attributes.items():

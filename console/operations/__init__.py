@@ -1,0 +1,1 @@
+"""The operations view, which is the home page of the admin."""
