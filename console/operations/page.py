@@ -58,7 +58,10 @@ def _queue(survey: Survey, by: str) -> dict[str, Any]:
     names = list(survey.catalog.vocabulary.kinds)
     by = by if by in names else next(iter(names), "")
     values = backlog.by_attribute(survey, by)
-    rows = [{**row._asdict(), "url": waiting_tickets_url(row.shared)} for row in shortfalls(survey, SHORTFALLS_SHOWN)]
+    rows = [
+        {**row._asdict(), "shared": list(row.shared.items()), "url": waiting_tickets_url(row.shared)}
+        for row in shortfalls(survey, SHORTFALLS_SHOWN)
+    ]
     stuck = survey.stuck
     return {
         "backlog": survey.backlog,

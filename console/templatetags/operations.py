@@ -7,13 +7,13 @@ from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from console.admin import base
+from console.admin import base  # Not its names: the theme loads all template tags while that module is importing.
 from console.operations import page, wording
 
 register = template.Library()
 register.filter("amount", wording.amount)
 
-_TONES: dict[str, base.Tone] = {
+_TONES: dict[str, "base.Tone"] = {
     "queued": "warn",
     "offered": "accent",
     "assigned": "accent",

@@ -32,8 +32,9 @@ class ToldRun(NamedTuple):
     steps: list[RunStep]
 
 
-def values_of(ticket: Ticket, catalog: Catalog) -> dict[str, list[str]]:
-    return {name: [v] if isinstance(v, str) else v for name, v in catalog.shown[ticket.category_id].items()}
+def values_of(ticket: Ticket, catalog: Catalog) -> list[tuple[str, list[str]]]:
+    """Pairs, because a template could not loop over a mapping that has an attribute named `items`."""
+    return [(name, [v] if isinstance(v, str) else v) for name, v in catalog.shown[ticket.category_id].items()]
 
 
 def _tell_run(run: TicketRun) -> ToldRun:
@@ -52,12 +53,14 @@ def _tell_run(run: TicketRun) -> ToldRun:
 def of(ticket: Ticket) -> dict[str, Any]:
     events = list(ticket.events.select_related("agent").order_by("-pk")[: EVENTS_SHOWN + 1])
     assignments = ticket.assignments.select_related("agent").defer("explanation").order_by("-pk")
+    why = explain_ticket(ticket.external_id) if ticket.status == "queued" else None
     return {
         "ticket": ticket,
         "now": timezone.now(),
         "values": values_of(ticket, current_catalog()),
         "data": [(key, plain(value)) for key, value in ticket.data.items()],
-        "why": explain_ticket(ticket.external_id) if ticket.status == "queued" else None,
+        "why": why,
+        "missing": list(why.missing.items()) if why else [],
         "most_ahead": MOST_AHEAD,
         "timeline": [tell(event) for event in reversed(events[:EVENTS_SHOWN])],
         "has_earlier_events": len(events) > EVENTS_SHOWN,
