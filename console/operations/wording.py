@@ -20,7 +20,8 @@ def duration(seconds: float) -> str:
         return f"{sign}{seconds * 1000:.3g} ms"
     if seconds > 1000 * 365 * 86_400:
         return f"{sign}over 1,000 years"
-    parts, left = [], round(seconds)
+    parts: list[str] = []
+    left = round(seconds)
     for unit, size in _UNITS:
         count, left = divmod(left, size)
         if count or parts:

@@ -49,8 +49,8 @@ class SkillIndex:
         within = [self._all]
         for held in holders.values():
             within = [(now & held) | fewer for now, fewer in zip([*within, self._all], [_NOBODY, *within], strict=True)]
-        closest = next((skill_sets.min() for skill_sets in within if skill_sets), None)
-        return [skill for skill, held in holders.items() if closest not in held]
+        closest = next(filter(None, within), _NOBODY)[:1]
+        return [skill for skill, held in holders.items() if not held & closest]
 
 
 @lru_cache(maxsize=1)

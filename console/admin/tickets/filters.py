@@ -40,7 +40,7 @@ class TicketFilters(Filters):
                 label=name.capitalize(),
                 required=False,
                 choices=[("", "Any"), *options(values, chosen), (NO_VALUE, "(none)")],
-                widget=picker("Any", tags="true")
+                widget=picker("Any", takes_new=True)
                 if len(values) == VALUES_LISTED
                 else forms.Select({"class": "tr-input"}),
             )

@@ -48,7 +48,7 @@ class AttributesForm(ServiceForm):
                 choices=listed if kind.multiple else [("", ""), *listed],
                 initial=had if kind.multiple else next(iter(had), ""),
                 show_hidden_initial=True,
-                widget=picker(self.placeholder, multiple=kind.multiple, tags="true"),
+                widget=picker(self.placeholder, multiple=kind.multiple, takes_new=True),
             )
 
     def changed_attributes(self) -> dict[str, Any]:

@@ -86,7 +86,8 @@ class LargeTableAdmin(RouterAdmin):
                 raise PermissionDenied
             return view(request, **kwargs)
 
-        return path(pattern, self.admin_site.admin_view(permitted), name=self._url_name(name))
+        guarded: Callable[..., HttpResponse] = self.admin_site.admin_view(permitted)
+        return path(pattern, guarded, name=self._url_name(name))
 
     def url(self, name: str, *args: object) -> str:
         return reverse(f"admin:{self._url_name(name)}", args=args)

@@ -27,10 +27,10 @@ def known_values() -> dict[str, list[str]]:
     return values
 
 
-def picker(placeholder: str, *, multiple: bool = False, **data: str) -> forms.Select:
-    """A list with a search box. `data` holds further options of Select2."""
-    options = {"placeholder": placeholder, "allow-clear": "false" if multiple else "true", "width": "100%", **data}
-    attrs = {f"data-{name}": value for name, value in options.items()}
+def picker(placeholder: str, *, multiple: bool = False, takes_new: bool = False) -> forms.Select:
+    """A list with a search box."""
+    settings = {"placeholder": placeholder, "allow-clear": not multiple, "tags": takes_new, "width": "100%"}
+    attrs = {f"data-{name}": "true" if value is True else value for name, value in settings.items()}
     widget: forms.Select = (UnfoldAdminSelect2MultipleWidget if multiple else UnfoldAdminSelect2Widget)(attrs)
     return widget
 
@@ -58,7 +58,8 @@ class MomentField(forms.DateTimeField):
 
 def agent_field(search_url: str, chosen: str | None, placeholder: str, *, required: bool = False) -> forms.CharField:
     """Its options come from `search_url` as the reader types, since there may be thousands."""
-    widget = picker(placeholder, **{"ajax--url": search_url, "ajax--delay": "150"})
+    widget = picker(placeholder)
+    widget.attrs |= {"data-ajax--url": search_url, "data-ajax--delay": 150}
     found = Agent.objects.filter(external_id=chosen) if chosen and "\x00" not in chosen else ()
     widget.choices = [("", ""), *((agent.external_id, str(agent)) for agent in found)]
     return forms.CharField(widget=widget, required=required)
