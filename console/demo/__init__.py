@@ -1,0 +1,1 @@
+"""A generated ride-hailing support organisation, for `./run demo`."""
