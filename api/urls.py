@@ -48,6 +48,7 @@ urlpatterns = [
     path(f"{TICKET}/complete", tickets.TicketTransition.as_view(transition=lifecycle.complete)),
     path(f"{TICKET}/cancel", tickets.TicketTransition.as_view(transition=lifecycle.cancel)),
     path(f"{TICKET}/reopen", tickets.TicketTransition.as_view(transition=lifecycle.reopen)),
+    path(f"{TICKET}/erase", tickets.TicketErase.as_view()),
     path(f"{TICKET}/explanation", tickets.TicketExplanation.as_view()),
     path(f"{TICKET}/runs", tickets.TicketRuns.as_view()),
     path(f"{TICKET}/events", events.EventFeed.as_view()),

@@ -1,4 +1,14 @@
+import os
+import socket
+
 from django.apps import AppConfig
+from prometheus_client import values
+
+# Containers that share one metrics folder reuse process ids, so each file is named for its host too.
+# This must run before any metric exists, and `config` is the first app.
+if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
+    _host = socket.gethostname().replace("_", "-")
+    values.ValueClass = values.MultiProcessValue(lambda: f"{_host}-{os.getpid()}")
 
 
 class ProjectConfig(AppConfig):

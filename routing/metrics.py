@@ -8,6 +8,7 @@ from prometheus_client.metrics import MetricWrapperBase
 
 _BUCKETS = (0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
 
+API_SECONDS = Histogram("router_api_seconds", "Time to answer an API call.", ["route", "status"], buckets=_BUCKETS)
 STEP_SECONDS = Histogram("router_step_seconds", "Time spent in a workflow step.", ["step"], buckets=_BUCKETS)
 STEP_ERRORS = Counter("router_step_errors", "Workflow steps that failed.", ["step"])
 SCORER_SECONDS = Histogram("router_scorer_seconds", "Time spent in a scorer.", ["scorer"], buckets=_BUCKETS)

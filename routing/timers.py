@@ -11,6 +11,7 @@ from agents.models import Agent, Presence
 from routing import assignments
 from routing.execution.queued import fail_abandoned
 from routing.models import Assignment, Outcome, TicketRun
+from routing.pulse import beat
 from routing.run import ROUTER
 from routing.seats import read_seat
 from routing.staffing import set_status
@@ -140,6 +141,7 @@ AGENT_TIMERS: list[Timer] = [
     requeue_from_offline_agents,
     sign_off_silent_agents,
     fail_abandoned,
+    beat,
 ]
 TICKET_TIMERS: list[Timer] = [resume_paused, end_holds, end_waits, report_missed_deadlines]
 

@@ -23,6 +23,7 @@ from redis.retry import Retry
 from scoring.plugins import Node
 from tickets import limits
 from tickets.inputs import Data, Slug
+from tickets.request_id import request_id
 
 SOCKET_TIMEOUT_SECONDS = 1.0
 # Messages to a queue that nobody reads stay in Redis for ever, so sending stops at this depth.
@@ -72,7 +73,7 @@ class RemoteTask(Node):
             except Exception as error:
                 raise RemoteFailure("error", f"The task failed with {type(error).__name__}.") from error
         # The exchange runs in another thread, so that the deadline holds even if Redis freezes mid-call.
-        exchange = _threads(os.getpid()).submit(_exchange, self.task, self.queue, message, deadline)
+        exchange = _threads(os.getpid()).submit(_exchange, self.task, self.queue, message, deadline, request_id.get())
         try:
             return exchange.result(deadline - time.monotonic())
         except TimeoutError:
@@ -117,7 +118,7 @@ def _threads(process: int) -> ThreadPoolExecutor:
 _thread = local()
 
 
-def _exchange(task: str, queue: str, arguments: list[Any], deadline: float) -> Any:
+def _exchange(task: str, queue: str, arguments: list[Any], deadline: float, request: str) -> Any:
     """Celery's own `AsyncResult.get` overruns its timeout, so this listens for the result itself."""
     redis = impatient_redis()
     if redis.llen(queue) >= DEEPEST_QUEUE:
@@ -136,7 +137,13 @@ def _exchange(task: str, queue: str, arguments: list[Any], deadline: float) -> A
             if heard["type"] == "subscribe":
                 # `expires` is judged by the worker's clock, hence the margin. No repr keeps ticket text out of logs.
                 impatient_sender().send_task(
-                    task, arguments, task_id=task_id, queue=queue, expires=left + 2, argsrepr="(...)"
+                    task,
+                    arguments,
+                    task_id=task_id,
+                    queue=queue,
+                    expires=left + 2,
+                    argsrepr="(...)",
+                    headers={"request_id": request},
                 )
             elif (outcome := _outcome(heard["data"])) is not None:
                 redis.delete(result_key)

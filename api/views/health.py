@@ -1,17 +1,23 @@
 """The three routes at the root, for load balancers and Prometheus."""
 
 import os
+from threading import Event
 
 from django.db import Error as DatabaseFailure
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from prometheus_client import CONTENT_TYPE_LATEST, REGISTRY, CollectorRegistry, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
+from redis import RedisError
 from rest_framework.request import Request
 
 from api.endpoint import SERVICES, Endpoint, operation
 from api.errors import json_response
-from tickets.revisions import current_revisions
+from routing.pulse import scheduler_is_running
+from scoring.remote import impatient_redis
 
 
 def healthz(request: HttpRequest) -> HttpResponse:
@@ -19,11 +25,35 @@ def healthz(request: HttpRequest) -> HttpResponse:
 
 
 def readyz(request: HttpRequest) -> HttpResponse:
+    """503 if this process cannot route. Without Redis or a scheduler it still can, so that is only `degraded`."""
     try:
-        current_revisions()
+        scheduler = _is_migrated() and scheduler_is_running(timezone.now())
     except DatabaseFailure:
-        return json_response({"status": "unavailable"}, 503)
-    return json_response({"status": "ok"})
+        return json_response({"status": "unavailable", "database": "down"}, 503, {"Retry-After": "1"})
+    if not _is_migrated():
+        return json_response({"status": "unavailable", "database": "not migrated"}, 503, {"Retry-After": "1"})
+    working = {"database": True, "redis": _redis_answers(), "scheduler": scheduler}
+    parts = {name: "ok" if works else "down" for name, works in working.items()}
+    return json_response({"status": "ok" if all(working.values()) else "degraded", **parts})
+
+
+_migrated = Event()
+
+
+def _is_migrated() -> bool:
+    """Loading the migrations is slow, and the answer never turns back to no."""
+    if not _migrated.is_set():
+        executor = MigrationExecutor(connection)
+        if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            _migrated.set()
+    return _migrated.is_set()
+
+
+def _redis_answers() -> bool:
+    try:
+        return bool(impatient_redis().ping())
+    except RedisError:
+        return False
 
 
 @extend_schema(exclude=True)

@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from api.endpoint import SERVICES, Endpoint, PageQuery, operation, page_of
 from api.errors import json_response
 from api.views.work import Reason
+from routing.housekeeping import erase
 from routing.insight.unroutable import Unroutable, unroutable
 from routing.insight.waiting import Waiting, explain_ticket
 from routing.models import TicketRun
@@ -172,6 +173,14 @@ class TicketTransition(TicketEndpoint):
     def post(self, request: Request, ticket_id: str) -> HttpResponse:
         """409, naming the ticket's state, if that state does not allow it."""
         lifecycle.apply(ticket_id, partial(self.transition, reason=self.body(Reason).reason), self.caller.actor)
+        return self.show(ticket_id)
+
+
+class TicketErase(TicketEndpoint):
+    @operation(SERVICES, {200: TicketRecord})
+    def post(self, request: Request, ticket_id: str) -> HttpResponse:
+        """Erase the ticket's subject, data and reasons for good. Its id, attributes, times and assignments stay."""
+        erase(ticket_pk(ticket_id), self.caller.actor)
         return self.show(ticket_id)
 
 

@@ -1,3 +1,4 @@
+from config.settings.environment import text
 from tickets import limits
 
 INSTALLED_APPS = [
@@ -11,6 +12,8 @@ INSTALLED_APPS = [
     "django.contrib.postgres",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "axes",
+    "csp",
     "django_prometheus",
     "rest_framework",
     "drf_spectacular",
@@ -25,6 +28,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "config.middleware.tag_request",
     "django.middleware.security.SecurityMiddleware",
     "config.middleware.api_shortcut",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -35,6 +39,8 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "axes.middleware.AxesMiddleware",
     "django_prometheus.middleware.PrometheusAfterMiddleware",
 ]
 
@@ -52,6 +58,9 @@ TEMPLATES = [
     },
 ]
 
+# An entry for each rate-limited token.
+CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 50_000}}}
+
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.BULK_BODY_BYTES
 
 REST_FRAMEWORK = {
@@ -60,6 +69,12 @@ REST_FRAMEWORK = {
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "api.schema.EndpointSchema",
+    "DEFAULT_THROTTLE_CLASSES": ["api.throttle.TokenRate"],
+    "DEFAULT_THROTTLE_RATES": {
+        "agent": text("ROUTER_AGENT_RATE") or "1200/minute",
+        "integration": text("ROUTER_INTEGRATION_RATE") or None,
+        "admin": text("ROUTER_ADMIN_RATE") or None,
+    },
     "EXCEPTION_HANDLER": "api.errors.handle_exception",
     "UNAUTHENTICATED_USER": None,
 }

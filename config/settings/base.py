@@ -16,8 +16,12 @@ WHITENOISE_USE_FINDERS = True
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "formatters": {"line": {"()": "config.logs.JsonLines"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
-    "loggers": {"django.request": {"level": "ERROR"}},  # A 4xx is an ordinary answer.
+    "loggers": {
+        "django.request": {"level": "ERROR"},  # A 4xx is an ordinary answer.
+        "celery.app.trace": {"level": "WARNING"},  # Below that it prints each task's result, tickets and all.
+        "httpx": {"level": "WARNING"},  # Below that it prints webhook URLs, which can hold secrets.
+    },
     "root": {"handlers": ["stderr"], "level": env.str("ROUTER_LOG_LEVEL", default="WARNING").upper()},
 }

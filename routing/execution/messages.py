@@ -13,11 +13,13 @@ from routing.workflows.published import stored_version
 from scoring.contract import Candidate
 from tickets.catalog import Categories
 from tickets.categories import current_catalog
+from tickets.request_id import request_id
 
 
 @dataclass
 class _Message:
     queued_run: UUID
+    request_id: str
     version: int
     paths: tuple[str, ...]
     state: AgentState
@@ -38,6 +40,7 @@ _CODEC = TypeAdapter(_Message)
 def encode(queued_run: UUID, run: Run) -> dict[str, Any]:
     message = _Message(
         queued_run=queued_run,
+        request_id=request_id.get(),
         version=run.route.version.pk,
         paths=run.route.paths,
         categories_revision=run.catalog.revision,
@@ -51,6 +54,7 @@ def encode(queued_run: UUID, run: Run) -> dict[str, Any]:
 def decode(encoded: dict[str, Any]) -> tuple[UUID, Run, bool]:
     """Also says whether categories have been added since the last step."""
     message = _CODEC.validate_python(encoded)
+    request_id.set(message.request_id)
     catalog = current_catalog()
     # If the agent has been edited meanwhile, the claim will notice and the run will start again.
     (agent,) = profiles_of([message.state], catalog.vocabulary)

@@ -1,6 +1,6 @@
 from routing.models.assignments import Assignment, Outcome
 from routing.models.events import Event
-from routing.models.runs import Circuit, QueuedRun, TicketRun
+from routing.models.runs import Circuit, Pulse, QueuedRun, TicketRun
 from routing.models.workflows import Draft, Trigger, Workflow, WorkflowVersion
 
 __all__ = [
@@ -9,6 +9,7 @@ __all__ = [
     "Draft",
     "Event",
     "Outcome",
+    "Pulse",
     "QueuedRun",
     "TicketRun",
     "Trigger",
