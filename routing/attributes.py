@@ -22,10 +22,12 @@ from tickets.revisions import advance
 from tickets.text import fold
 from tickets.vocabulary import Vocabulary, current_vocabulary, record_values
 
-# Conditions and import files already give these names a meaning.
-RESERVED = frozenset(
-    "id subject status data team teams agent name capacity push active limits skills created_at due_at".split()  # noqa: SIM905
-)
+# Conditions, import files and the filters of lists already give these names a meaning.
+RESERVED = {
+    *("id", "subject", "status", "data", "agent", "created_at", "due_at"),
+    *("name", "team", "teams", "capacity", "push", "active", "limits", "skills"),
+    *("limit", "after", "created_after", "created_before", "due_after", "due_before"),
+}
 Target = Annotated[int, Field(ge=0, le=limits.SECONDS)]
 
 

@@ -1,14 +1,15 @@
 """Changing agents and teams, with all that follows for the work they hold."""
 
+from collections.abc import Mapping
 from datetime import datetime, timedelta
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from agents.inputs import AgentInput, TeamInput, skill_faults
 from agents.models import Agent, Presence, Team
-from agents.skills import replace_skills, replace_teams, team_named
+from agents.skills import equip, replace_skills, replace_teams, team_named
 from agents.state import unknown_agent
 from routing import assignments
 from routing.events.log import record, record_all
@@ -90,6 +91,40 @@ def save_agent(
     if "active" in changed and not agent.active:
         _deactivate(agent, actor, now)
     return created, changed
+
+
+@transaction.atomic
+def create_agents(sent: Mapping[str, AgentInput], actor: str, now: datetime | None = None) -> None:
+    """Many new agents, by id, in a few statements. They hold no work yet, so nothing follows from their status."""
+    now, vocabulary = now or timezone.now(), current_vocabulary()
+    agents = {}
+    for agent_id, each in sent.items():
+        if faults := each.faults(vocabulary):
+            raise Invalid.of(faults)
+        agents[agent_id] = Agent(
+            external_id=parse(_AgentId, {"id": agent_id}).id,
+            status=each.status if each.active else Presence.OFFLINE,
+            deactivated_at=None if each.active else now,
+            revision=1,
+            idle_since=now,
+            **{name: getattr(each, name) for name in (*_PLAIN_FIELDS, "active")},
+        )
+    try:
+        Agent.objects.bulk_create(agents.values())
+    except IntegrityError:
+        raise Conflict("One of these agents exists already.", "id") from None
+    equip({agents[i]: sent[i].skills for i in sent}, {agents[i]: sent[i].teams for i in sent})
+    events = []
+    for agent_id, each in sent.items():
+        fields = each.model_dump(mode="json", exclude_defaults=True)
+        shown = {name: value for name, value in fields.items() if name not in ("name", "data")}
+        events.append(
+            {"type": "agent.created", "agent_id": agents[agent_id].pk, "data": {"changed": [*fields], **shown}}
+        )
+    record_all(events, actor, now)
+    if any(version.definition.settings.heartbeat_seconds for version in current_workflows().routing.values()):
+        for agent in agents.values():
+            _expect_heartbeat(agent, now)
 
 
 def set_status(agent: Agent, status: str, actor: str, now: datetime, reason: str = "") -> None:

@@ -16,6 +16,7 @@ from rest_framework.request import Request
 
 from api.endpoint import SERVICES, Endpoint, operation
 from api.errors import json_response
+from api.gauges import Gauges
 from routing.pulse import scheduler_is_running
 from scoring.remote import impatient_redis
 
@@ -63,4 +64,4 @@ class Metrics(Endpoint):
         registry = REGISTRY
         if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
             MultiProcessCollector(registry := CollectorRegistry())
-        return HttpResponse(generate_latest(registry), content_type=CONTENT_TYPE_LATEST)
+        return HttpResponse(generate_latest(registry) + generate_latest(Gauges()), content_type=CONTENT_TYPE_LATEST)

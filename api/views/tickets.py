@@ -39,6 +39,7 @@ class TicketQuery(PageQuery):
     subject: str = Field("", description="Text that the subject contains.")
     created_after: datetime | None = None
     created_before: datetime | None = None
+    due_after: datetime | None = None
     due_before: datetime | None = None
 
 
@@ -52,8 +53,9 @@ class TicketList(TicketEndpoint):
         plain = {name: values if name == "status" else values[-1] for name, values in own.items()}
         attributes = {name.removeprefix("attributes."): list(filter(None, values)) for name, values in given.items()}
         catalog = catalog_at(self.caller.revisions)
-        rows = parse(TicketFilter, {**plain, "attributes": attributes}).select(catalog).values(*TICKET_COLUMNS)
-        return self.page_by_id(rows, page, lambda row: ticket_from_row(row, catalog.vocabulary))
+        wanted = parse(TicketFilter, {**plain, "attributes": attributes})
+        rows, cursor = wanted.page(wanted.select(catalog).values(*TICKET_COLUMNS), page.limit, page.after)
+        return self.page([ticket_from_row(row, catalog.vocabulary) for row in rows], cursor)
 
     @operation(SERVICES, {200: TicketRecord, 201: TicketRecord}, body=NewTicket, refusals=[409])
     def post(self, request: Request) -> HttpResponse:

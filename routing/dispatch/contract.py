@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 class Ranker(Plugin):
     """Chooses among agents who could all take a ticket. Each ranker only breaks the ties of those before it."""
 
+    enabled: bool = True
+
     @abstractmethod
     def rank(self, agents: Sequence["Seat"], ticket: Attributes, floor: Collection["Seat"]) -> Sequence[float]:
         """A number for each agent, in the same order; the highest wins. `floor` is every available push agent."""

@@ -1,10 +1,10 @@
 from datetime import datetime, timedelta
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from agents.profile import Profile
-from routing.dispatch.contract import rankers
+from routing.dispatch.contract import Ranker, rankers
 from scoring.conditions import Condition, select
 from scoring.plugins import Node
 from tickets.catalog import Catalog
@@ -30,6 +30,7 @@ class Override(Timings):
     """Other times for some tickets. Only the times that it names are overridden."""
 
     when: Condition
+    enabled: bool = True
 
 
 class Settings(Timings):
@@ -44,11 +45,20 @@ class Settings(Timings):
     rankers: Rankers = Field([{"ranker": "least_loaded"}, {"ranker": "longest_idle"}], validate_default=True)
     """Who is offered a ticket that several agents could take. Read from the default workflow only."""
 
+    @field_validator("rankers")
+    @classmethod
+    def only_enabled(cls, rankers: list[Ranker]) -> list[Ranker]:
+        return [ranker for ranker in rankers if ranker.enabled]
+
     def ends(self, timing: Timing, start: datetime, catalog: Catalog, agent: Profile, category: int) -> datetime | None:
         """When a span of time ends, for one agent and one ticket's category."""
         source: Timings = self
         for override in self.overrides:
-            if timing in override.model_fields_set and category in select(override.when, catalog, agent):
+            if (
+                override.enabled
+                and timing in override.model_fields_set
+                and category in select(override.when, catalog, agent)
+            ):
                 source = override
                 break
         seconds = getattr(source, timing)
