@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from math import ceil
+from time import perf_counter
 
 from benchmarks.client import Response
 
@@ -33,6 +34,12 @@ class Sample:
     @property
     def rate(self) -> float:
         return len(self.seconds) / self.elapsed
+
+
+def timed(action: Callable[[], object]) -> Sample:
+    started = perf_counter()
+    action()
+    return Sample([seconds := perf_counter() - started], seconds)
 
 
 def interleave(rounds: int, *contenders: Callable[[], Sample]) -> list[Sample]:

@@ -8,7 +8,7 @@ from benchmarks.organisation import Shape
 
 Database = Connection[Any]
 
-# Ages are spread evenly up to now. Deadlines fall from a day ago to nine days ahead, whatever the age.
+# Ages are spread evenly up to now. Deadlines fall from one to eleven days ahead, whatever the age.
 _ADD_TICKETS = """
     INSERT INTO tickets_ticket (
         id, external_id, subject, category_id, data, status, agent_id, closed_at, ready, revision,
@@ -18,13 +18,13 @@ _ADD_TICKETS = """
         CASE WHEN %(finished)s THEN 'completed' ELSE 'queued' END,
         CASE WHEN %(finished)s THEN 1 + id %% %(agents)s END,
         CASE WHEN %(finished)s THEN since + interval '20 minutes' END, true, 0,
-        since, since, due, false, coalesce(due < now(), false), '{}', md5(id::text)::uuid, md5(id::text)::uuid
+        since, since, due, false, false, '{}', md5(id::text)::uuid, md5(id::text)::uuid
     FROM (
         SELECT nextval('tickets_ticket_id_seq') AS id,
             (%(categories)s::bigint[])[1 + floor(random() * cardinality(%(categories)s::bigint[]))] AS category,
             now() - (%(count)s - n) * interval '100 ms' - CASE WHEN %(finished)s THEN interval '2 days' ELSE '0' END
                 AS since,
-            CASE WHEN %(deadlines)s THEN now() + (random() * 10 - 1) * interval '1 day' END AS due
+            CASE WHEN %(deadlines)s THEN now() + (1 + 10 * random()) * interval '1 day' END AS due
         FROM generate_series(1, %(count)s::integer) n
     ) generated
 """

@@ -1,10 +1,10 @@
 """One running install, and the load that scenarios put on it."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from itertools import cycle, islice
 from time import perf_counter
-from typing import Any
+from typing import Any, Self
 
 import psycopg
 
@@ -20,6 +20,9 @@ FLOOR = "/api/v1/baselines/floor/{}"
 ORM = "/api/v1/baselines/orm/{}"
 SCORE_EVERYTHING = "/api/v1/baselines/score-everything/{}"
 
+# With three web processes, this leaves one request in twenty-five to find no cached plan.
+VISITS_TO_WARM_UP = 8
+
 
 class Site:
     def __init__(self, shape: Shape, token: str, environment: dict[str, str], cleanup: ExitStack) -> None:
@@ -28,7 +31,7 @@ class Site:
         self.database.execute("SELECT setseed(0.25)")
         self.processes: list[Process] = []
         cleanup.callback(stop_all, self.processes)
-        self.agents: Iterator[str] = cycle(shape.agent_ids())
+        self.on_shift: Iterator[str] = cycle(shape.agent_ids())
         self._all_categories = rows.category_ids(self.database, ordinary=False)
         self._ordinary_categories = rows.category_ids(self.database, ordinary=True)
         self.start("scheduler")
@@ -63,22 +66,27 @@ class Site:
         steps = [step | (parts.get(step["step"]) or {}) for step in default["steps"]]
         self.call("PUT", "/workflows/default", {"steps": steps})
 
-    def asks(self, count: int, path: str = NEXT, agents: Iterable[str] | None = None) -> list[bytes]:
-        return [self.request("POST", path.format(agent)) for agent in islice(agents or self.agents, count)]
+    def asks(self, count: int, path: str = NEXT, headers: Mapping[str, str] | None = None) -> list[bytes]:
+        """Requests from the agents on shift, in turn."""
+        return [self.request("POST", path.format(agent), None, headers) for agent in islice(self.on_shift, count)]
 
-    def arrive(self, count: int, path: str = NEXT) -> None:
+    @contextmanager
+    def level_backlog(self, count: int, path: str = NEXT) -> Iterator[None]:
+        """For a block that assigns `count` tickets: as many arrive before it, and its own are completed after."""
         # The baselines know no groups, and would leave the upper groups' tickets to pile up for the product.
         categories = self._all_categories if path == NEXT else self._ordinary_categories
         rows.add_tickets(self.database, self.shape, count, categories)
-
-    def round(self, count: int, path: str = NEXT, clients: int = 1, agents: Iterable[str] | None = None) -> Sample:
-        """Times `count` assignments. As many tickets arrive before and are completed after, so the backlog is level."""
-        self.arrive(count, path)
-        sample = self.time(self.asks(count, path, agents), clients)
+        yield
         rows.complete_all(self.database)
-        return sample
 
-    def warm_up(self) -> None:
-        """Each web process caches each agent's plan. Five visits leave about one request in eight to find none."""
-        for _ in range(5):
-            self.round(self.shape.agents, clients=8)
+    def round(self, count: int, path: str = NEXT, clients: int = 1, expected: Collection[int] = (200,)) -> Sample:
+        with self.level_backlog(count, path):
+            return self.time(self.asks(count, path), clients, expected)
+
+    def warm_up(self, agents: int | None = None) -> Self:
+        """Puts this many agents on shift (default: all), and lets nearly every web process meet each of them."""
+        on_shift = self.shape.agent_ids()[:agents]
+        self.on_shift = cycle(on_shift)
+        for _ in range(VISITS_TO_WARM_UP):
+            self.round(len(on_shift), clients=8)
+        return self

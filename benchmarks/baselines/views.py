@@ -65,7 +65,7 @@ def floor(request: HttpRequest, agent_id: str) -> HttpResponse:
 
 @transaction.atomic
 def oldest_eligible(request: HttpRequest, agent_id: str) -> HttpResponse:
-    """The usual Django queue. It has no groups and no scores, and may use either of the product's indexes."""
+    """The usual Django queue. It has no groups and no scores."""
     oldest = _eligible(agent_id).order_by("waiting_since", "id").select_for_update(skip_locked=True)
     return _assign(agent_id, oldest.first())
 
