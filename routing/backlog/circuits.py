@@ -20,14 +20,11 @@ def allows(name: str, now: datetime) -> bool:
         return True
     _failing.add(name)
     failures, retry_at = rows[0]
-    if failures < FAILURES_TO_OPEN:
-        return True
-    if now < retry_at:
+    if failures >= FAILURES_TO_OPEN:
         _open_until[name] = retry_at
-        return False
-    # One caller, of all processes, gets to find out whether it has recovered.
-    trial = "UPDATE routing_circuit SET retry_at = $2 WHERE name = $1 AND retry_at = $3 RETURNING name"
-    return bool(run_sql(trial, name, now + OPEN_FOR, retry_at))
+    # Past that time calls go through again, and the first failure reopens it. Reserving the trial for one
+    # caller would let a request that finds no ticket use it up.
+    return failures < FAILURES_TO_OPEN or now >= retry_at
 
 
 def report(name: str, now: datetime, *, succeeded: bool) -> None:

@@ -27,6 +27,7 @@ SWEEP_SLICE_SECONDS = 0.01
 MOST_EVENTS = 200
 ATTEMPTS = 5
 
+_ANYONE_FREE = "SELECT FROM agents_agent WHERE push AND status = 'available' AND load < capacity LIMIT 1"
 _NEWS = "SELECT sequence, ticket_id, agent_id FROM routing_event WHERE sequence > $1::bigint ORDER BY sequence LIMIT $2"
 
 
@@ -63,8 +64,7 @@ class Dispatcher:
         if self._revisions is None:
             self._refresh(None)
         now = self.clock()
-        has_room = any(seat.state.has_room for seat in self.matcher.seats.values())
-        if has_room and (POSTGRES.holders(now) or POSTGRES.waiting_categories(Window(), now)):
+        if run_sql(_ANYONE_FREE) and (POSTGRES.holders(now) or POSTGRES.waiting_categories(Window(), now)):
             self._refresh(None)
             yield from self.matcher.sweep(self.clock)
 

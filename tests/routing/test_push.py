@@ -2,6 +2,7 @@
 
 import pytest
 
+from agents.models import Agent
 from config.stack.system import wait_until
 from routing.dispatch.contract import Ranker
 from routing.dispatch.dispatcher import Dispatcher
@@ -125,6 +126,16 @@ def test_three_expired_offers_in_a_row_set_the_agent_away(api, clock, news):
         news()
         clock(30) if reaction == "sleep" else answer(api, "a", "decline")
     assert api.read("/agents/a")["status"] == "away"
+
+
+def test_a_sweep_repairs_a_lost_wake_up(api):
+    dispatcher = Dispatcher()
+    api.agent("a", push=True, status="away")
+    api.ticket("t")
+    dispatcher.follow_news()
+    Agent.objects.update(status="available")
+    dispatcher.sweep()
+    assert offered(api, "a") == ["t"]
 
 
 def test_going_away_withdraws_offers(api, news):

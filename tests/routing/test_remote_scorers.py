@@ -100,6 +100,13 @@ def test_an_open_breaker_stops_the_calls_until_the_worker_is_back(api, floor, st
     start_other_team("tests", "remote_tasks", "team")
     api.publish(scorers=[AGE, team(shortlist=5)])
     later = timezone.now() + circuits.OPEN_FOR + timedelta(seconds=1)
+    api.ok("PUT", "/agents/finds-nothing", {})
+    api.ok(
+        "POST",
+        "/tickets/bulk/actions",
+        {"action": "set_attributes", "attributes": {"type": "x"}, "filter": {}, "confirm": True},
+    )
+    assert next_ticket("finds-nothing", now=later) is None
     assert next_ticket("a", now=later).ticket.id == "t9"
     assert not Circuit.objects.exists()
 
