@@ -81,7 +81,7 @@ class AgentFile:
     ) -> None:
         plurals = {name: (f"{name}s", re.sub("y$", "ies", name)) for name in vocabulary.kinds}
         fields = [*OWN_FIELDS, *attribute_fields(vocabulary, OWN_FIELDS, _skill, dict(plurals))]
-        self.table = table = Table(path, fields, options)
+        self.table = table = Table(path, fields, replace(options, most_rows=min(options.most_rows, limits.AGENT_ROWS)))
         for column in table.columns:
             if column.target or not table.headers[column.positions[0]]:
                 continue
@@ -97,19 +97,15 @@ class AgentFile:
         self.vocabulary = vocabulary
         self.attributes = {f.attribute: name for name, f in table.fields.items() if f.attribute and table.has(name)}
         self.first_rows: dict[str, int] = {}
-        self._data = data_keys(table)
+        self.data_keys = data_keys(table)
         for column in table.columns:
             if not column.target and not table.headers[column.positions[0]]:
-                column.target = "unnamed"
-                table.fields["unnamed"] = Field("unnamed", _refuse_unnamed)
+                table.must_be_empty += column.positions
 
     def read(self, progress: Progress | None = None) -> dict[str, AgentInput]:
         """By id. Raises Invalid if any row is bad."""
         drafts: dict[str, _Draft] = {}
-        for count, (number, values) in enumerate(self.table.records(progress)):
-            if count >= limits.AGENT_ROWS:
-                self.table.refuse(number, "", f"A file of agents has at most {limits.AGENT_ROWS:,} rows. Split it.")
-                break
+        for number, values in self.table.records(progress):
             self._add(drafts.setdefault(values["id"], _Draft(number)), number, values)
         self.first_rows = {name: draft.row for name, draft in drafts.items()}
         agents = {name: agent for name, draft in drafts.items() if (agent := self._agent(draft))}
@@ -142,8 +138,8 @@ class AgentFile:
                 sent["limits"].setdefault(name, {})[value] = most
         if self.attributes:
             sent["skills"] = draft.skills
-        if self._data:
-            sent["data"] = data_in(values, self._data)
+        if self.data_keys:
+            sent["data"] = data_in(values, self.data_keys)
         try:
             agent = AgentInput.model_validate(sent)
         except ValidationError as error:
@@ -156,7 +152,3 @@ class AgentFile:
             target = self.attributes.get(rest[1], "") if first == "skills" and len(rest) > 1 else first
             self.table.refuse(draft.row, target, fault.message)
         return None
-
-
-def _refuse_unnamed(text: str) -> None:
-    raise ValueError(f"{text[:60]!r} stands in a column with no header. Give it one, or use --map COLUMN=ignore.")

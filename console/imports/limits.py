@@ -13,6 +13,7 @@ WORKBOOK_SECONDS = 60
 
 # The admin imports within one request, which the web server ends after two minutes.
 UPLOAD_BYTES = 50 * 2**20
-UPLOAD_ROWS = 200_000
+UPLOAD_TICKET_ROWS = 100_000
+UPLOAD_AGENT_ROWS = 10_000
 
 FAULTS_SHOWN = 20

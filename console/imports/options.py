@@ -7,6 +7,7 @@ from datetime import UTC, tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+from console.imports import limits
 from tickets.errors import Invalid
 
 
@@ -21,6 +22,7 @@ class Options:
     day_first: bool | None = None
     encoding: str | None = None
     sheet: str | None = None
+    most_rows: int = limits.ROWS
     shared: bool = False
     """These options serve several files, so a mapping that does not fit one of them is no fault."""
 

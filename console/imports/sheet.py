@@ -32,7 +32,7 @@ class Sheet:
     """Holds no rows, so that it can be read any number of times in constant memory."""
 
     def __init__(self, path: Path, options: Options) -> None:
-        self.path = path
+        self.path, self.most_rows = path, options.most_rows
         try:
             if path.exists() and not path.is_file() and not path.is_dir():  # A pipe can be read only once.
                 with path.open("rb") as pipe, self._scratch() as copy:
@@ -60,18 +60,19 @@ class Sheet:
         self, separator: str, progress: Progress | None = None, *, strict: bool = True
     ) -> Iterator[tuple[int, list[str]]]:
         """Those that are not empty, numbered as a spreadsheet shows them."""
-        number, size = 0, self.path.stat().st_size
+        number, last, size = 0, self.most_rows + limits.ROWS_ABOVE_HEADER + 1, self.path.stat().st_size
         try:
             with self.path.open("rb") as raw, TextIOWrapper(raw, self.encoding, newline="") as file:
                 reader = csv.reader(_lines(file), delimiter=separator, skipinitialspace=True, strict=strict)
                 for number, row in enumerate(reader, 1):
                     if any(cells := list(map(str.strip, row))):
                         yield number, cells
-                    if not number % 2_000:
-                        if number > limits.ROWS:
-                            raise Invalid(f"The file has more than {limits.ROWS:,} rows. Split it.")
-                        if progress:
-                            progress(raw.tell() / size)
+                    elif last < limits.ROWS:
+                        last += 1  # A spreadsheet may save a million empty rows.
+                    if number > last:
+                        raise Invalid(f"The file has more than {self.most_rows:,} rows. Split it.")
+                    if progress and not number % 2_000:
+                        progress(raw.tell() / size)
         except csv.Error as error:
             cause = f"A quotation mark is misplaced or never closed, or a cell is too long ({error})."
             raise Invalid(cause, f"Row {number + 1}") from None

@@ -1,12 +1,14 @@
 """A sheet with its header found and its columns understood: rows of values, by field."""
 
 import re
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
+
+from pyroaring import BitMap
 
 from console.imports import limits
 from console.imports.columns import DATA, IGNORE, Column, Field, choices, columns_of, listed, plain, target_named
@@ -33,6 +35,7 @@ class Table:
         self.fields = {field.name: field for field in fields}
         self.columns, self.column_faults = columns_of(self.headers, fields, options)
         self.faults: list[Fault] = []
+        self.must_be_empty: list[int] = []
         self._nulls = {"", *(text.strip() for text in options.nulls)}
         for _, cells in islice(self.rows(), 200):
             for column in self.columns:
@@ -80,14 +83,12 @@ class Table:
 
     def refuse(self, row: int, target: str, cause: str) -> None:
         """Notes a fault. `records` raises them together at its end, unless there are too many to go on."""
-        headers = [column.header for column in self.columns if column.target == target]
+        headers = [column.header for column in self.columns if column.target == target != ""]
         self.faults.append(Fault(f"Row {row}, column {listed(headers)}" if headers else f"Row {row}", cause))
         if len(self.faults) >= limits.FAULTS_SHOWN:
             raise Invalid.of([*self.faults, Fault("", f"Stopped looking after {len(self.faults)} faults.")])
 
-    def records(
-        self, progress: Progress | None = None, only: Container[int] | None = None
-    ) -> Iterator[tuple[int, Values]]:
+    def records(self, progress: Progress | None = None, only: BitMap | None = None) -> Iterator[tuple[int, Values]]:
         """The good rows. Raises Invalid at the end if any was bad, so act on none before then."""
         self.faults = []
         plan = self._plan()
@@ -150,7 +151,7 @@ class Table:
         if faults:
             raise Invalid.of(faults[: limits.FAULTS_SHOWN])
 
-        plan = []
+        plan: list[tuple[int, str, Reader | None, bool]] = [(at, "", _unnamed, False) for at in self.must_be_empty]
         for column in self.columns:
             if column.target not in ("", IGNORE):
                 changes = replacements.get(column.target, {})
@@ -202,6 +203,10 @@ class Table:
             cause = f"{question}, and no other row tells. Choose --day-first or --month-first."
             raise Invalid(cause, DATE_ORDER)
         return None, ""
+
+
+def _unnamed(text: str) -> None:
+    raise ValueError(f"{text[:60]!r} stands in a column with no header. Give it one, or use --map COLUMN=ignore.")
 
 
 def _joined(first: Any, second: Any) -> Any:

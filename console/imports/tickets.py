@@ -1,11 +1,12 @@
 """A file of tickets."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from pydantic import ValidationError
+from pyroaring import BitMap
 
 from console.imports import cells, limits
 from console.imports.columns import DATA, Field, attribute_fields
@@ -57,6 +58,11 @@ class TicketRow(NamedTuple):
     values: Values
     """Holds the `extra` fields, unless their cells are empty."""
 
+    @property
+    def size(self) -> int:
+        """Roughly, in characters."""
+        return len(self.ticket.subject) + sum(map(len, map(str, self.ticket.data.values())))
+
 
 class TicketFile:
     """`extra` fields are read beside the ticket, as in `Field("handle_seconds", cells.seconds, required=True)`."""
@@ -70,8 +76,8 @@ class TicketFile:
         self.vocabulary = vocabulary
         self.repeated_rows = 0
         self._own = [field.name for field in OWN_FIELDS if table.has(field.name)]
-        self._attributes = {field.attribute: field.name for field in attributes if table.has(field.name)}
-        self._data = data_keys(table)
+        self.attributes = {field.attribute: field.name for field in attributes if table.has(field.name)}
+        self.data_keys = data_keys(table)
 
     def rows(self, progress: Progress | None = None) -> Iterator[TicketRow]:
         """Each ticket once. Raises Invalid at the end if any row was bad, so act on none before then."""
@@ -89,7 +95,7 @@ class TicketFile:
                 cause = f"The id {values['id'][:60]!r} is in row {first % 2**_ROW_BITS} too, with other content."
                 self.table.refuse(number, "id", cause)
 
-    def again(self, numbers: Container[int], progress: Progress | None = None) -> Iterator[TicketRow]:
+    def again(self, numbers: BitMap, progress: Progress | None = None) -> Iterator[TicketRow]:
         """Some of the rows that `rows` gave."""
         for number, values in self.table.records(progress, numbers):
             if ticket := self._ticket(number, values):
@@ -100,10 +106,10 @@ class TicketFile:
         sent: dict[str, Any] = {name: values.get(name) for name in self._own}
         if "subject" in sent:
             sent["subject"] = sent["subject"] or ""
-        if self._attributes:
-            sent["attributes"] = {name: values[field] for name, field in self._attributes.items() if field in values}
-        if self._data:
-            sent["data"] = data_in(values, self._data)
+        if self.attributes:
+            sent["attributes"] = {name: values[field] for name, field in self.attributes.items() if field in values}
+        if self.data_keys:
+            sent["data"] = data_in(values, self.data_keys)
         if sent.get("status") == _UNDER_WAY:
             sent["status"] = "queued" if sent.get("agent", "") is None else "assigned"
         try:
@@ -120,9 +126,9 @@ class TicketFile:
     def _placed(self, fault: Fault, values: Values) -> tuple[str, str]:
         name, _, rest = fault.field.partition(".")
         if name == "attributes":
-            return self._attributes.get(rest.partition("[")[0], ""), fault.message
+            return self.attributes.get(rest.partition("[")[0], ""), fault.message
         if name == DATA:
-            texts = {target: str(values.get(target, "")) for target, _ in self._data}
+            texts = {target: str(values.get(target, "")) for target, _ in self.data_keys}
             worst = max(texts, key=lambda target: ("\\x00" in repr(texts[target]), len(texts[target])))
             return worst, f"{fault.message} To leave the column out, use --map COLUMN=ignore."
         return name, fault.message

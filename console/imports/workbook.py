@@ -1,7 +1,7 @@
 """Prints one sheet of a workbook as CSV. Arguments: the file, a memory limit in bytes, and perhaps a sheet's name.
 
-It runs as a process of its own, because a tiny workbook with one far-off cell makes the reader ask for hundreds of
-gigabytes, and abort when it is refused.
+It runs as a process of its own, because the reader holds a whole sheet, a small workbook can stand for gigabytes of
+cells, and the reader aborts when it is refused memory.
 """
 
 import csv
@@ -32,7 +32,8 @@ def print_sheet(path: str, wanted: str) -> None:
     ]
     if wanted and wanted not in workbook.sheet_names:
         raise CalamineError(f"it has no sheet {wanted!r}, only {', '.join(map(repr, shown))}")
-    filled = [sheet for sheet in map(workbook.get_sheet_by_name, [wanted] if wanted else shown) if sheet.start]
+    sheets = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in ([wanted] if wanted else shown))
+    filled = [sheet for sheet in sheets if sheet.start]
     if len(filled) > 1:
         raise CalamineError(f"it has the sheets {', '.join(repr(s.name) for s in filled)}. Choose one with --sheet")
     with os.fdopen(sys.stdout.fileno(), "w", encoding="utf-8", newline="") as out:

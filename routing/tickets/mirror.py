@@ -1,6 +1,6 @@
 """Making tickets match a helpdesk's, from whatever state they are in. `PUT` and imports come through here."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from typing import Literal, NamedTuple
 from uuid import UUID
@@ -26,6 +26,13 @@ Existing = Literal["keep", "update_changed", "update"]
 REASON = "mirrored"
 
 
+class Scope(NamedTuple):
+    """The attributes and keys of `data` that the sender knows about. An update keeps all others."""
+
+    attributes: Collection[str]
+    data: Collection[str]
+
+
 class _Stored(NamedTuple):
     pk: int
     last_sent: UUID
@@ -47,6 +54,7 @@ def mirror_tickets(
     *,
     existing: Existing,
     listed: bool = True,
+    scope: Scope | None = None,
 ) -> list[Result]:
     """All or nothing, for tickets with distinct ids.
 
@@ -79,7 +87,7 @@ def mirror_tickets(
             receivers = [agents[ticket.agent] for ticket in updates.values() if ticket.agent]
             with changing(list(updates), actor, now, agents=receivers) as change:
                 for state in change.tickets:
-                    _follow(change, state, updates[state.id], agents.get(updates[state.id].agent or ""))
+                    _follow(change, state, updates[state.id], agents.get(updates[state.id].agent or ""), scope)
     return results
 
 
@@ -135,7 +143,7 @@ def _arrive(sent: MirroredTicket, agents: Mapping[str, int], vocabulary: Vocabul
     return ticket
 
 
-def _follow(change: Change, ticket: TicketState, sent: MirroredTicket, agent: int | None) -> None:
+def _follow(change: Change, ticket: TicketState, sent: MirroredTicket, agent: int | None, scope: Scope | None) -> None:
     if _is_older(sent, ticket.source_updated_at):  # A later one came before the lock was taken.
         return
     ticket.source_updated_at = sent.source_updated_at or ticket.source_updated_at
@@ -144,7 +152,7 @@ def _follow(change: Change, ticket: TicketState, sent: MirroredTicket, agent: in
         lifecycle.reopen(change, ticket, REASON)
     if ticket.status == "paused" and sent.status in ("queued", "assigned"):
         lifecycle.resume(change, ticket, REASON)
-    lifecycle.edit(change, ticket, sent, replace=True)
+    lifecycle.edit(change, ticket, _within(scope, sent, ticket) if scope else sent, replace=not scope)
 
     if sent.status not in (None, "queued", "assigned", ticket.status):
         _stop(change, ticket, sent.status)
@@ -160,6 +168,13 @@ def _follow(change: Change, ticket: TicketState, sent: MirroredTicket, agent: in
     # An offer is the router's own business: to the helpdesk, that ticket is still unassigned.
     elif ticket.status == "assigned" and (sent.status == "queued" or "agent" in sent.model_fields_set):
         lifecycle.requeue(change, ticket, REASON)
+
+
+def _within(scope: Scope, sent: MirroredTicket, ticket: TicketState) -> MirroredTicket:
+    """As an edit that removes what is in scope but was not sent."""
+    emptied: dict[str, list[str]] = {name: [] for name in scope.attributes if name not in ticket.derived}
+    edits = {"attributes": emptied | sent.attributes, "data": dict.fromkeys(scope.data) | sent.data}
+    return sent.model_copy(update=edits)
 
 
 def _stop(change: Change, ticket: TicketState, status: str | None) -> None:

@@ -1,0 +1,142 @@
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from shlex import quote
+
+from pyroaring import BitMap
+
+from agents.models import Agent
+from console.imports.loading.summary import Stages, Summary, analyze, counted, unserved_among, unserved_now, writing
+from console.imports.tickets import TicketFile, TicketRow
+from routing.models import Assignment
+from routing.tickets import mirror
+from routing.tickets.inputs import MirroredTicket
+from tickets.catalog import Catalog
+from tickets.models import CLOSED, LIVE, Category, Ticket
+from tickets.text import fold
+
+BATCH = 1_000
+BATCH_CHARACTERS = 4 * 2**20
+# Assigning or updating a ticket locks its agent, whose next request waits for the batch to end.
+LOCKING_WEIGHT = 25
+FORMER_AGENT = "assignee"
+
+
+def import_tickets(
+    file: TicketFile, actor: str, *, update: bool = False, dry_run: bool = False, stages: Stages = lambda _: None
+) -> Summary:
+    job = _Import(file, "update_changed" if update else "keep", Summary("ticket", dry_run))
+    job.check(stages)
+    if dry_run:
+        catalog = Catalog(file.vocabulary).extended(enumerate(map(dict, job.waiting)))
+        counts = list(job.waiting.values())
+        job.summary.unserved = unserved_among(catalog, lambda categories: {at: counts[at] for at in categories})
+    else:
+        job.write(actor, stages)
+        job.summary.unserved = unserved_now()
+    return job.summary
+
+
+class _Import:
+    def __init__(self, file: TicketFile, existing: mirror.Existing, summary: Summary) -> None:
+        self.file, self.table, self.existing, self.summary = file, file.table, existing, summary
+        self.to_write, self.locking = BitMap(), BitMap()
+        self.waiting: Counter[tuple[tuple[str, tuple[str, ...]], ...]] = Counter()
+
+    @cached_property
+    def active(self) -> dict[str, bool]:
+        return dict(Agent.objects.values_list("external_id", "active"))
+
+    @cached_property
+    def called(self) -> dict[str, set[str]]:
+        """Exports often give an assignee's name and not their id."""
+        ids: dict[str, set[str]] = {}
+        for agent_id, name in Agent.objects.values_list("external_id", "name"):
+            for text in (agent_id, name):
+                ids.setdefault(fold(text), set()).add(agent_id)
+        return ids
+
+    def check(self, stages: Stages) -> None:
+        """Finds every fault that writing would meet, and the rows that need writing."""
+        statuses: Counter[str] = Counter()
+        former = 0
+        for rows in _batches(self.file.rows(stages("Checking"))):
+            tickets = [self._with_known_agent(row.ticket) for row in rows]
+            for row, ticket, result in zip(rows, tickets, mirror.preview(tickets, self.existing), strict=True):
+                self.summary.results[result] += 1
+                if result not in ("created", "updated"):
+                    continue
+                self.to_write.add(row.number)
+                status = "assigned" if ticket.agent and ticket.status in (None, "queued") else ticket.status or "queued"
+                if status == "assigned" or result == "updated":
+                    self.locking.add(row.number)
+                if ticket.agent or status == "assigned":
+                    self._check_agent(row.number, ticket, status)
+                former += bool(row.ticket.agent and not ticket.agent)
+                if result == "created":
+                    statuses[status] += 1
+                    if status == "queued" and self.summary.dry_run:
+                        self.waiting[tuple((name, tuple(values)) for name, values in ticket.attributes.items())] += 1
+        self.table.raise_faults()
+        self._take_notes(statuses, former)
+
+    def _take_notes(self, statuses: Counter[str], former: int) -> None:
+        notes = self.summary.notes
+        if statuses.keys() - {"queued"}:
+            notes.append(f"New tickets by status: {', '.join(f'{n:,} {s}' for s, n in statuses.most_common())}.")
+        if statuses and not self.table.has("status"):
+            notes.append("No column holds the status, so every new ticket counts as open.")
+        if statuses and not self.table.has("created_at"):
+            notes.append("No column holds created_at, so new tickets start waiting now.")
+        if former:
+            notes.append(f"Unknown assignees of {counted(former, 'closed ticket')} are kept as data.{FORMER_AGENT}.")
+        if self.file.repeated_rows:
+            notes.append(f"Skipped {counted(self.file.repeated_rows, 'exact duplicate')} of earlier rows.")
+
+    def _with_known_agent(self, ticket: MirroredTicket) -> MirroredTicket:
+        if not ticket.agent or ticket.agent in self.active:
+            return ticket
+        if len(ids := self.called.get(fold(ticket.agent), ())) == 1:
+            return ticket.model_copy(update={"agent": next(iter(ids))})
+        if ticket.status in CLOSED:  # History is full of people who have left.
+            return ticket.model_copy(update={"agent": None, "data": {FORMER_AGENT: ticket.agent, **ticket.data}})
+        return ticket
+
+    def _check_agent(self, number: int, ticket: MirroredTicket, status: str) -> None:
+        if not ticket.agent:
+            if not Ticket.objects.filter(external_id=ticket.id, status__in=LIVE).exists():
+                cause = "The status says that someone has this ticket, but the row names no agent."
+                self.table.refuse(number, "status", f"{cause} Use --map COLUMN=agent, or --map-value for the status.")
+            return
+        fix = f"--map-value {quote(f'agent:{ticket.agent}=ID')}"
+        if ticket.agent not in self.active:
+            cause = "Several agents are called" if fold(ticket.agent) in self.called else "There is no agent"
+            self.table.refuse(number, "agent", f"{cause} {ticket.agent!r}. Import agents first, or use {fix}")
+        elif status == "assigned" and not self.active[ticket.agent]:
+            self.table.refuse(number, "agent", f"The agent {ticket.agent!r} is deactivated. Name another with {fix}")
+
+    def write(self, actor: str, stages: Stages) -> None:
+        if not self.to_write:
+            return
+        results = self.summary.results
+        results["created"] = results["updated"] = 0
+        scope = mirror.Scope(self.file.attributes, [key for _, key in self.file.data_keys])
+        with writing():
+            for rows in _batches(self.file.again(self.to_write, stages("Importing")), self.locking):
+                tickets = [self._with_known_agent(row.ticket) for row in rows]
+                results.update(mirror.mirror_tickets(tickets, actor, existing=self.existing, scope=scope))
+        analyze(len(self.to_write), Ticket, Category, Assignment)
+
+
+def _batches(rows: Iterable[TicketRow], locking: BitMap | None = None) -> Iterator[Sequence[TicketRow]]:
+    batch: list[TicketRow] = []
+    weight = 0.0
+    for row in rows:
+        batch.append(row)
+        weight += LOCKING_WEIGHT if locking and row.number in locking else 1
+        weight += row.size * BATCH / BATCH_CHARACTERS
+        if weight >= BATCH:
+            yield batch
+            batch, weight = [], 0
+    if batch:
+        yield batch
