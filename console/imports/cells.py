@@ -10,6 +10,7 @@ from tickets import limits
 Meaning = TypeVar("Meaning")
 
 _ROUNDED = re.compile(r"\d([.,]\d+)?[eE]\+\d\d")
+_WHOLE = re.compile(r"\d{1,15}([.,]00?)?|\d([.,]\d{1,15})?[eE]\+?\d\d?")
 _NUMBER = re.compile(r"\d{1,15}([.,]\d+)?")
 _GROUPED = re.compile(r"[1-9]\d{0,2},\d{3}")
 _DURATION = re.compile(r"(\d{1,6}):([0-5]\d):([0-5]\d(?:\.\d+)?)")
@@ -18,13 +19,13 @@ _DURATION = re.compile(r"(\d{1,6}):([0-5]\d):([0-5]\d(?:\.\d+)?)")
 def identifier(text: str) -> str:
     if "+" in text and _ROUNDED.fullmatch(text):
         raise ValueError(f"A spreadsheet has rounded this id to {text}. Export again, with the column as text.")
-    return text
+    return text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text  # Exported from a numeric column.
 
 
 def whole_number(text: str) -> int:
-    if not (found := re.fullmatch(r"(\d{1,15})(?:[.,]00?)?", text)):
+    if not _WHOLE.fullmatch(text) or not (number := float(text.replace(",", "."))).is_integer():
         raise ValueError(f"{text[:60]!r} is not a whole number of 0 or more, in plain digits.")
-    return int(found[1])
+    return int(number)
 
 
 def seconds(text: str) -> float:

@@ -84,6 +84,8 @@ def _date(text: str, day_first: bool) -> date:
         case [first, second], [name] if _NAMES.month(name):
             month = str(_NAMES.month(name))
             year, day = (first, second) if len(first) == 4 else (second, first)
+        case (([days] | [days, _]), []) if len(days) == 5:
+            raise _Unreadable("looks like a spreadsheet's count of days. Format the column as dates, and save again")
         case _:
             raise _Unreadable(_UNREADABLE)
     if len(year) not in (2, 4):

@@ -23,6 +23,7 @@ Values = dict[str, Any]
 Reader = Callable[[str], Any]
 
 DATE_ORDER = "Date order"
+_NOTE = re.compile(r"\s|^\W+$|^#\D")
 _TOTAL = re.compile(r"(grand |sub)?totals?\b[\s\d:]*(\(.*\))?", re.IGNORECASE)
 
 
@@ -97,7 +98,7 @@ class Table:
         for number, cells in self.rows(progress):
             if only is not None and number not in only:
                 continue
-            if (len(cells) > width or " " in cells[0] or cells[0][:1] in "TtSs#") and self._is_stray(number, cells):
+            if (len(cells) > width or not all(cells)) and self._is_stray(number, cells):
                 continue
             values: Values = {}
             faults = len(self.faults)
@@ -129,8 +130,8 @@ class Table:
             cause = f"It has more cells than the header's {len(self.headers)}. Put quotes around text that holds"
             self.refuse(number, "", f"{cause} {SEPARATORS[self.separator]}.")
             return True
-        is_alone = len(cells) > 1 and not any(cells[1:]) and (" " in cells[0] or cells[0].startswith("#"))
-        if is_alone or (_TOTAL.fullmatch(cells[0]) and not all(cells[: len(self.headers)])):
+        is_alone = len(cells) > 1 and not any(cells[1:]) and _NOTE.search(cells[0])
+        if is_alone or _TOTAL.fullmatch(cells[0]):
             self.refuse(number, "", f"{cells[0][:60]!r} looks like a note or a total. Remove the row, or fill it in.")
             return True
         return False

@@ -1,5 +1,6 @@
 """What `import_tickets` and `import_agents` share."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -41,8 +42,9 @@ class ImportCommand(BaseCommand):
             ) from None
         except KeyboardInterrupt:
             raise CommandError("Interrupted. Run the same command again to finish.", returncode=130) from None
+        encoding = sys.stdout.encoding or "utf-8"
         for line in _lines(file.table, summary):
-            self.stdout.write(_printable(line) + "\n")
+            self.stdout.write(_printable(line).encode(encoding, "backslashreplace").decode(encoding) + "\n")
 
 
 @contextmanager
@@ -72,7 +74,7 @@ def _lines(table: Table, summary: Summary) -> Iterator[str]:
     if summary.unserved:
         yield f"{summary.unserved_label}: {summary.unserved.tickets:,}"
         for cause in summary.unserved.causes:
-            yield f"  missing skill: {cause}"
+            yield f"  nobody has {cause}"
 
 
 def _printable(text: str) -> str:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from django.db import connection
 from django.db.models import Count, Model
 
+from agents.profile import ANY
 from agents.state import active_states, profiles_of
 from console.imports.columns import DATA, IGNORE, Column
 from console.imports.sheet import Progress
-from routing.insight.unroutable import missing_skills
 from tickets.catalog import Catalog, Categories
 from tickets.categories import current_catalog
 from tickets.errors import RouterError
@@ -54,7 +54,7 @@ class Unserved(NamedTuple):
 
     tickets: int = 0
     causes: tuple[str, ...] = ()
-    """The skills that the largest categories lack."""
+    """The most wanted of the skills that nobody has."""
 
 
 @dataclass
@@ -110,11 +110,14 @@ def unserved_among(catalog: Catalog, count: Callable[[Categories], Mapping[int, 
             uncovered -= profile.eligible(catalog)
     waiting = Counter(count(uncovered) if uncovered else {})
     held = frozenset().union(*(profile.skills for profile in profiles))
-    causes: Counter[str] = Counter()
-    for category, tickets in waiting.most_common(1_000 if profiles else 0):
-        missing = missing_skills(category, catalog, profiles, held)
-        causes["; ".join(f"{name}: {', '.join(values)}" for name, values in missing.items())] += tickets
-    return Unserved(waiting.total(), tuple(sorted(causes, key=lambda cause: (-causes[cause], cause))[:_CAUSES_SHOWN]))
+    unheld: Counter[str] = Counter()
+    for category, tickets in waiting.items():
+        for name, values in catalog.labels[category].items():
+            if name in catalog.vocabulary.matched and (name, ANY) not in held:
+                lacking = [value for value in values if (name, catalog.vocabulary.key(name, value)) not in held]
+                unheld.update({f"{name}: {value}": tickets for value in lacking})
+    largest = sorted(unheld, key=lambda skill: (-unheld[skill], skill))[:_CAUSES_SHOWN]
+    return Unserved(waiting.total(), tuple(f"{skill} ({counted(unheld[skill], 'ticket')})" for skill in largest))
 
 
 def unserved_now() -> Unserved:
