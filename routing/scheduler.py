@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from threading import Event, Thread
 from typing import NamedTuple
 
@@ -10,28 +11,35 @@ from django.utils import timezone
 
 from routing import timers
 from routing.dispatch.dispatcher import Dispatcher
+from routing.webhooks import outbox
+from routing.webhooks.sender import sending
 
 logger = logging.getLogger(__name__)
 PAUSE_AFTER_FAILURE_SECONDS = 0.5
 
+Body = Callable[[], bool]
+"""One turn of a loop. Returns whether it has more to do at once."""
+
 
 class Loop(NamedTuple):
     name: str
-    start: Callable[[], Callable[[], bool]]
-    """Returns the loop's body, which returns whether it has more to do at once. Called anew after a failure."""
+    start: Callable[[], AbstractContextManager[Body]]
+    """Called anew after a failure."""
     pause_seconds: float
 
 
-def _firing(some: Sequence[timers.Timer]) -> Callable[[], Callable[[], bool]]:
-    return lambda: lambda: timers.fire(some, timezone.now())
+def _firing(some: Sequence[timers.Timer]) -> Callable[[], AbstractContextManager[Body]]:
+    return lambda: nullcontext(lambda: timers.fire(some, timezone.now()))
 
 
 # Polling costs a fraction of a millisecond a turn. NOTIFY would make every commit queue on one lock.
 LOOPS = [
-    Loop("dispatch", lambda: Dispatcher().tick, 0.015),
+    Loop("dispatch", lambda: nullcontext(Dispatcher().tick), 0.015),
     Loop("agent-timers", _firing(timers.AGENT_TIMERS), 0.5),
     Loop("ticket-timers", _firing(timers.TICKET_TIMERS), 0.5),
     Loop("remote-steps", _firing([timers.call_remote_steps]), 0.25),
+    Loop("webhooks", sending, 0.1),
+    Loop("webhook-log", _firing([outbox.prune]), 60),
 ]
 
 
@@ -46,9 +54,9 @@ def run_until(stop: Event) -> None:
 def _repeat(loop: Loop, stop: Event) -> None:
     while not stop.is_set():
         try:
-            body = loop.start()
-            while not stop.wait(0 if body() else loop.pause_seconds):
-                pass
+            with loop.start() as body:
+                while not stop.wait(0 if body() else loop.pause_seconds):
+                    pass
         except Exception:
             logger.exception("The %s loop failed, and starts again", loop.name)
             stop.wait(PAUSE_AFTER_FAILURE_SECONDS)

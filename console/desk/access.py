@@ -3,8 +3,8 @@
 from typing import Any
 
 from django.contrib.auth import views as auth
-from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.forms import AuthenticationForm
+from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse_lazy
@@ -25,7 +25,7 @@ class Themed(ContextMixin):
 
 
 class LoginForm(AuthenticationForm):
-    def confirm_login_allowed(self, user: AbstractBaseUser) -> None:
+    def confirm_login_allowed(self, user: User) -> None:
         super().confirm_login_allowed(user)
         if not agent_of(user):
             raise ValidationError("This login belongs to no active agent. Ask your team lead for an invitation.")

@@ -35,7 +35,7 @@ class InvitationTokens(PasswordResetTokenGenerator):
 
     key_salt = "console.desk.invitations"
 
-    def check_token(self, user: User | None, token: str | None) -> bool:  # type: ignore[override]
+    def check_token(self, user: User | None, token: str | None) -> bool:
         # Asked again when the link is used, since the user may have been promoted or disabled meanwhile.
         if user is None or _is_privileged(user) or not user.is_active or not agent_of(user):
             return False
