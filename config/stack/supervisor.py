@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 
 def serve(port: int, on_ready: Callable[[str], None]) -> None:
     """Migrate, then run every process until SIGTERM or Ctrl-C. `on_ready` is given the base URL."""
-    port = wait_for_port(port, "--port")
+    port = wait_for_port(port)
     database.migrate()
     stream_port = wait_for_port(settings.ROUTER_STREAM_PORT, "ROUTER_STREAM_PORT")
     environment = {
@@ -53,7 +53,7 @@ def wait_for_server(server: Process) -> None:
         raise StackError(f"The {server.name} server did not start; the cause is above.")
 
 
-def wait_for_port(port: int, option: str) -> int:
+def wait_for_port(port: int, option: str = "--port") -> int:
     """A server of an `up` that was killed a moment ago may still be closing it."""
     deadline = time.monotonic() + PORT_SECONDS
     while True:

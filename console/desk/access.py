@@ -50,4 +50,5 @@ class Join(Themed, auth.PasswordResetConfirmView):
     template_name = "desk/join.html"
     token_generator = TOKENS
     post_reset_login = True
+    post_reset_login_backend = "django.contrib.auth.backends.ModelBackend"
     success_url = reverse_lazy("desk:home")

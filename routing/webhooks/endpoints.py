@@ -67,7 +67,7 @@ def save_endpoint(name: str, sent: EndpointInput, actor: str) -> tuple[Endpoint,
     parse(_Name, {"name": name})
     given = sent.given()
     endpoint, created = Endpoint.objects.update_or_create(
-        name=name, defaults=given, create_defaults={**given, "cursor": last_number}
+        name=name, defaults=given, create_defaults={**given, "cursor": last_number()}
     )
     if not endpoint.url:
         raise Invalid("This field is required.", "url")

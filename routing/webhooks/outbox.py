@@ -46,7 +46,7 @@ def enqueue(endpoint_pk: int, now: datetime) -> None:
     if not (endpoint := _locked(endpoint_pk)):
         return
     events = events_after(endpoint.cursor)
-    if not (types := dict(events.values_list("sequence", "type")[:EVENTS_AT_ONCE])):
+    if not (types := dict(events.values_list(F("sequence"), "type")[:EVENTS_AT_ONCE])):
         return
     wanted = [number for number, type_ in types.items() if matches(type_, endpoint.event_types)]
     _append(endpoint, [_delivery(message) for message in as_messages(events.filter(sequence__in=wanted))], now)

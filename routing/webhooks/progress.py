@@ -1,6 +1,7 @@
 """How far behind webhooks are. Paused endpoints do not count."""
 
 from datetime import datetime
+from typing import Any
 
 from django.db.models import Min, OuterRef, QuerySet, Subquery
 from django.utils import timezone
@@ -15,7 +16,7 @@ def oldest_needed_sequence() -> int | None:
     return None if cursor is None else cursor + 1
 
 
-def with_waiting_since(endpoints: QuerySet[Endpoint]) -> QuerySet[Endpoint]:
+def with_waiting_since(endpoints: QuerySet[Endpoint]) -> QuerySet[Any]:
     """Adds `waiting_since`: when the oldest pending delivery was made."""
     pending = Delivery.objects.filter(endpoint=OuterRef("pk"), status=Status.PENDING).order_by("pk")
     return endpoints.annotate(waiting_since=Subquery(pending.values("created_at")[:1]))
