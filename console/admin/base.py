@@ -1,13 +1,12 @@
 """What every admin page shares: showing a service's refusal, custom pages, and badges."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
 from django.contrib import admin, messages
 from django.contrib.auth.mixins import PermissionRequiredMixin
-from django.db.models import Model
-from django.forms import BaseForm, ModelForm
+from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
@@ -17,6 +16,7 @@ from unfold.admin import ModelAdmin
 from tickets.errors import RouterError
 
 Tone = Literal["neutral", "accent", "good", "warn", "bad"]
+_REFUSAL = "router.refusal"
 
 
 def badge(text: object, tone: Tone = "neutral") -> SafeString:
@@ -38,6 +38,19 @@ def add_refusal(form: BaseForm, error: RouterError) -> None:
             form.add_error(None, fault.message)
 
 
+def with_refusal(form: type[BaseForm], request: HttpRequest) -> type[BaseForm]:
+    """The form, failing with what a service said to this request, if it refused it."""
+    if _REFUSAL not in request.META:
+        return form
+
+    class Refused(form):  # type: ignore[valid-type,misc]
+        def full_clean(self) -> None:
+            super().full_clean()
+            add_refusal(self, request.META[_REFUSAL])
+
+    return Refused
+
+
 def show_refusal(request: HttpRequest, error: RouterError) -> None:
     for fault in error.faults:
         messages.error(request, fault.message)
@@ -46,32 +59,26 @@ def show_refusal(request: HttpRequest, error: RouterError) -> None:
 class RouterAdmin(ModelAdmin):
     """`save_model`, `delete_model` and actions may call a service and let its RouterError out."""
 
+    empty_icon = "inbox"
+    empty_text = ""
+    """What the list says while there is nothing in it."""
+
     list_per_page = 50
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        response: HttpResponse
+        view: Callable[..., HttpResponse] = super().changeform_view
         try:
-            response = super().changeform_view(request, *args, **kwargs)
+            return view(request, *args, **kwargs)
         except RouterError as error:
             # The admin has no hook between validating and saving. The transaction is undone, so
             # take the same request again with a form that knows the answer.
-            request.META["router.refusal"] = error
-            response = super().changeform_view(request, *args, **kwargs)
-        return response
+            request.META[_REFUSAL] = error
+            return view(request, *args, **kwargs)
 
-    def get_form(self, request: HttpRequest, obj: Model | None = None, **kwargs: Any) -> type[ModelForm]:
-        form: type[ModelForm] = super().get_form(request, obj, **kwargs)
-        if not (error := request.META.get("router.refusal")):
-            return form
-
-        class Refused(form):  # type: ignore[valid-type,misc]
-            def full_clean(self) -> None:
-                super().full_clean()
-                add_refusal(self, error)
-
-        return Refused
+    def get_form(self, request: HttpRequest, *args: Any, **kwargs: Any) -> type[BaseForm]:
+        return with_refusal(super().get_form(request, *args, **kwargs), request)
 
     def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         return _or_refusal(super().delete_view, request, *args, **kwargs)
@@ -80,14 +87,13 @@ class RouterAdmin(ModelAdmin):
         return _or_refusal(super().changelist_view, request, *args, **kwargs)
 
 
-def _or_refusal(view: Any, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+def _or_refusal(view: Callable[..., HttpResponse], request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
     try:
-        response: HttpResponse = view(request, *args, **kwargs)
+        return view(request, *args, **kwargs)
     except RouterError as error:
         show_refusal(request, error)
         # A refused GET would be refused again, so it loses its query.
         return HttpResponseRedirect(request.get_full_path() if request.method == "POST" else request.path)
-    return response
 
 
 class AdminPage(PermissionRequiredMixin, TemplateView):

@@ -1,0 +1,67 @@
+"""What the pickers offer as someone types. No page carries a whole list, so thousands of values cost nothing."""
+
+from django.core.exceptions import BadRequest, PermissionDenied
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, JsonResponse
+
+from agents.models import Agent, Team
+from tickets.models import AttributeValue
+from tickets.text import fold_text
+
+SHOWN = 40
+_READERS = [
+    f"{app}.{verb}_{model}"
+    for app, model in (("agents", "agent"), ("agents", "team"), ("tickets", "attribute"))
+    for verb in ("view", "add", "change")
+]
+
+
+def parameter(request: HttpRequest, name: str) -> str:
+    if "\x00" in (text := request.GET.get(name, "")):
+        raise BadRequest(f"{name} contains the NUL character.")
+    return text.strip()
+
+
+def _require_any(request: HttpRequest, *permissions: str) -> None:
+    if not any(map(request.user.has_perm, permissions)):
+        raise PermissionDenied
+
+
+def _best_first(rows: QuerySet, typed: str) -> QuerySet:
+    # By key, an exact match sorts before everything else that starts with it.
+    return rows.filter(key__contains=typed).alias(starts=Q(key__startswith=typed)).order_by("-starts", "key")
+
+
+def suggest_values(request: HttpRequest) -> JsonResponse:
+    _require_any(request, *_READERS)
+    typed = fold_text(parameter(request, "q"))
+    values = AttributeValue.objects.filter(attribute__name=parameter(request, "attribute"))
+    found = _best_first(values if typed else values.filter(alias_of=None), typed)
+    rows = list(found.values_list("key", "label", "alias_of__label")[:SHOWN])
+    return JsonResponse(
+        {
+            "options": [
+                {"value": meaning or label, "note": f"also written {label}" if meaning else ""}
+                for _, label, meaning in rows
+            ],
+            "total": found.count(),
+            "known": any(key == typed for key, _, _ in rows),
+        }
+    )
+
+
+def suggest_teams(request: HttpRequest) -> JsonResponse:
+    _require_any(request, *_READERS[:6])
+    found = _best_first(Team.objects.all(), fold_text(parameter(request, "q")))
+    return JsonResponse({"options": [{"value": team.name} for team in found[:SHOWN]], "total": found.count()})
+
+
+def suggest_agents(request: HttpRequest) -> JsonResponse:
+    _require_any(request, *_READERS[:3], "api.add_token")
+    found = agents_matching(parameter(request, "q")).order_by("external_id")
+    options = [{"value": agent_id, "note": name} for agent_id, name in found.values_list("external_id", "name")[:SHOWN]]
+    return JsonResponse({"options": options, "total": found.count()})
+
+
+def agents_matching(typed: str) -> QuerySet[Agent]:
+    return Agent.objects.filter(Q(name__icontains=typed) | Q(external_id__icontains=typed), active=True)
