@@ -51,7 +51,7 @@ def test_an_agent_is_built_by_picking(admin_page, api):
     save(page)
 
     agent = api.read("/agents/asha")
-    assert agent["skills"] == [{"language": ["fr", {"value": "Hindi", "level": 5}, MARKUP], "country": ["*"]}]
+    assert agent["skills"] == [{"language": [{"value": "Hindi", "level": 5}, "fr", MARKUP], "country": ["*"]}]
     assert (agent["teams"], agent["limits"]) == (["Night", "Day"], {"channel": {"chat": 2}})
 
 

@@ -96,16 +96,6 @@ class AgentForm(ServiceForm):
             "data": [_data_row(key, value) for key, value in instance.data.items()],
         }
 
-    def clean_teams(self) -> list[Row]:
-        rows: list[Row] = self.cleaned_data["teams"]
-        if "teams" in self.changed_data:
-            # The service would create a team that was mistyped, or renamed meanwhile.
-            known = Team.objects.in_bulk([fold(row["team"]) for row in rows], field_name="key")
-            for row in rows:
-                if fold(row["team"]) not in known:
-                    raise forms.ValidationError(f"There is no team “{row['team']}”. Add it under Teams first.")
-        return rows
-
     def save(self, actor: str) -> Agent:
         agent = locked_agent(self.instance.external_id) if self.instance else Agent(external_id=self.cleaned_data["id"])
         if self.instance:
@@ -114,7 +104,7 @@ class AgentForm(ServiceForm):
             self.refuse_if_overtaken("teams", current["teams"])
         sent = self.edits("name", "status", "capacity", "push", "skills")
         if self.edits("teams"):
-            sent["teams"] = [row["team"] for row in self.cleaned_data["teams"]]
+            sent["teams"] = _existing_teams([row["team"] for row in self.cleaned_data["teams"]])
         if self.edits("limits"):
             sent["limits"] = {}
             caps = self.merged("limits", _flat_limits(agent), lambda row: (row["attribute"], row["value"]), _read_cap)
@@ -130,6 +120,15 @@ class AgentForm(ServiceForm):
 
 def team_names(agent: Agent) -> list[str]:
     return list(agent.memberships.values_list("team__name", flat=True))
+
+
+def _existing_teams(names: list[str]) -> list[str]:
+    """The service would create a team that was mistyped, or renamed meanwhile."""
+    known = Team.objects.in_bulk(list(map(fold, names)), field_name="key")
+    for name in names:
+        if fold(name) not in known:
+            raise Invalid(f"There is no team “{name}”. Add it under Teams first.", "teams")
+    return names
 
 
 def _flat_limits(agent: Agent) -> dict[tuple[str, str], int]:

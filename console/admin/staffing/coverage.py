@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.contrib.postgres.aggregates import ArrayAgg
-from django.db.models import Count
+from django.utils import timezone
 from pyroaring import BitMap
 
 from agents.models import Membership, SkillSet
 from agents.profile import ANY
+from routing.insight.census import take_census
 from tickets.catalog import Catalog
-from tickets.models import ROUTABLE, Ticket
 from tickets.vocabulary import Attributes, Vocabulary
 
 
@@ -22,6 +22,7 @@ class Demand:
     waiting: int = 0
     for_nobody: int = 0
     for_one: int = 0
+    estimated: bool = False
 
 
 class Holders:
@@ -67,12 +68,11 @@ class Holders:
 
 def demand_by_value(attribute: str, catalog: Catalog, holders: Holders) -> dict[str, Demand]:
     demand: defaultdict[str, Demand] = defaultdict(Demand)
-    for category, waiting in Ticket.objects.filter(ROUTABLE).values_list("category").annotate(n=Count("*")):
-        # A category newer than the catalog shows on the next visit.
-        if keys := catalog.attributes.get(category, {}).get(attribute):
-            agents = holders.of_ticket(catalog.attributes[category])
-            for key in keys:
-                demand[key].waiting += waiting
-                demand[key].for_nobody += waiting * (agents == 0)
-                demand[key].for_one += waiting * (agents == 1)
+    for category, tally in take_census(catalog.where(attribute, bool), timezone.now()).items():
+        agents = holders.of_ticket(catalog.attributes[category])
+        for key in catalog.attributes[category][attribute]:
+            demand[key].waiting += tally.waiting
+            demand[key].for_nobody += tally.waiting * (agents == 0)
+            demand[key].for_one += tally.waiting * (agents == 1)
+            demand[key].estimated |= tally.estimated
     return demand

@@ -9,7 +9,7 @@ from django.http import HttpRequest
 
 from console.actors import actor_of
 from console.admin.base import RouterAdmin, with_refusal
-from console.admin.staffing.fields import Row
+from console.admin.staffing.fields import Row, RowsField
 from tickets.errors import Conflict, Invalid
 
 Key = TypeVar("Key")
@@ -41,6 +41,15 @@ class ServiceForm(forms.Form):
 
     def save(self, actor: str) -> Model:
         raise NotImplementedError
+
+    def clean(self) -> None:
+        # Rows that nobody touched are not judged: the API allows some that a person could not type.
+        for name in self.changed_data:
+            if isinstance(field := self.fields[name], RowsField) and name in self.cleaned_data:
+                try:
+                    field.check(self.cleaned_data[name])
+                except forms.ValidationError as error:
+                    self.add_error(name, error)
 
     def layout(self) -> Iterator[tuple[Section, list[forms.BoundField]]]:
         for section in self.sections:

@@ -86,7 +86,7 @@ class RowsField(EditorField):
         typed = [column["name"] for column in self.columns if "choices" not in column]
         return [row for row in rows if any(row[name] for name in typed)]
 
-    def validate(self, rows: list[Row]) -> None:
+    def check(self, rows: list[Row]) -> None:
         seen: dict[Hashable, int] = {}
         for number, row in enumerate(rows, 1):
             for column in self.columns:

@@ -1,7 +1,7 @@
 """What the pickers offer as someone types. No page carries a whole list, so thousands of values cost nothing."""
 
 from django.core.exceptions import BadRequest, PermissionDenied
-from django.db.models import Q, QuerySet
+from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 from django.http import HttpRequest, JsonResponse
 
 from agents.models import Agent, Team
@@ -29,7 +29,8 @@ def _require_any(request: HttpRequest, *permissions: str) -> None:
 
 def _best_first(rows: QuerySet, typed: str) -> QuerySet:
     # By key, an exact match sorts before everything else that starts with it.
-    return rows.filter(key__contains=typed).alias(starts=Q(key__startswith=typed)).order_by("-starts", "key")
+    starts = ExpressionWrapper(Q(key__startswith=typed), BooleanField())
+    return rows.filter(key__contains=typed).order_by(starts.desc(), "key")
 
 
 def suggest_values(request: HttpRequest) -> JsonResponse:

@@ -56,9 +56,9 @@ class TokenAdmin(ServiceAdmin):
     ordering = ("-revoked_at", "-created_at")
     actions = ("revoke",)
 
-    def lookup_allowed(self, lookup: str, *args: Any) -> bool:
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         # A filter in the address would give the digest away, a character at a time.
-        return not lookup.startswith("digest") and super().lookup_allowed(lookup, *args)
+        return not lookup.startswith("digest") and super().lookup_allowed(lookup, value, request)
 
     def get_object(self, *args: Any, **kwargs: Any) -> None:
         """A token has no page: the list says all there is, and nothing about it can be edited."""

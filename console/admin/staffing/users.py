@@ -65,6 +65,13 @@ class GroupAdmin(auth_admin.GroupAdmin, RouterAdmin):
     def has_delete_permission(self, request: HttpRequest, obj: Group | None = None) -> bool:
         return not (obj and obj.name in GROUPS) and super().has_delete_permission(request, obj)
 
+    def get_fields(self, request: HttpRequest, obj: Group | None = None) -> tuple[str, ...]:
+        editable = not obj or self.has_change_permission(request, obj)
+        return ("name", "permissions") if editable else ("name", "purpose", "allows")
+
+    def allows(self, group: Group) -> str:
+        return badges(group.permissions.values_list("name", flat=True))
+
     def purpose(self, group: Group) -> str | None:
         return GROUPS[group.name].purpose if group.name in GROUPS else None
 

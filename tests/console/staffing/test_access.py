@@ -34,7 +34,7 @@ def test_every_model_is_either_the_leads_or_withheld_on_purpose(member):
     member("Operations lead")
     withheld = Permission.objects.exclude(group__name="Operations lead")
     assert set(withheld.values_list("content_type__app_label", flat=True)) - {"webhooks"} == {
-        *("admin", "auth", "contenttypes", "sessions", "api")
+        *("admin", "auth", "contenttypes", "sessions", "axes", "api")
     }
     assert not Permission.objects.filter(group__isnull=False, content_type__model="endpoint").exists()
 
@@ -80,6 +80,6 @@ def test_a_new_user_can_log_in_to_the_admin_with_their_group(admin_client, clien
     password, viewer = "a long enough password", Group.objects.get(name="Viewer")
     form = OpenForm(admin_client, url("auth_user_add"))
     form.save(username="vi", password1=password, password2=password, groups=viewer.pk)
-    assert client.login(username="vi", password=password)
+    client.post(url("login"), {"username": "vi", "password": password})
     assert client.get(url("agents_agent_changelist")).status_code == 200
     assert admin_client.post(url("auth_group_change", viewer.pk), {"name": "x"}).status_code == 403

@@ -162,7 +162,7 @@ def test_desk_logins_are_made_for_those_who_may_have_one(admin_client, admin_use
     assert "no-store" in response["Cache-Control"]
     assert "gone is deactivated" in response.text
     assert "boss has a staff login" in response.text
-    assert 'type="password"' in client.get(link, follow=True).text
+    assert client.get(link)["Location"].endswith("/set-password/")
 
 
 @pytest.mark.parametrize(

@@ -39,9 +39,7 @@ def test_demand_is_marked_by_who_covers_the_whole_ticket(admin_client, api):
     api.ok("PUT", "/teams/Day", {"skills": [{"language": ["en", "de"], "country": ["IN"]}]})
     api.ok("PUT", "/agents/b", {"teams": ["Day"], "status": "offline"})
     api.agent("gone", active=False, teams=["Day"])
-    for number, (language, country) in enumerate(
-        [["en", "IN"], ["hi", "IN"], ["de", "DE"], *[("fr", "IN")] * 2]
-    ):
+    for number, (language, country) in enumerate([["en", "IN"], ["hi", "IN"], ["de", "DE"], *[("fr", "IN")] * 2]):
         api.ticket(f"t{number}", language=language, country=country)
     columns = [(c.label, c.agents, c.demand.waiting, c.tone) for c in matrix(admin_client)["columns"][1:]]
     assert columns == [("fr", 0, 2, "bad"), ("de", 1, 1, "bad"), ("hi", 1, 1, "warn"), ("en", 2, 1, "")]
@@ -71,13 +69,13 @@ def test_a_cell_changes_one_value_of_one_skill_set(admin_client, api):
     said = edit(admin_client, a=[cell(first, "fr", level=4), cell(second, "pt", held=False)], new=[cell(None, "*")])
     assert "2 agents" in said
     assert api.read("/agents/a")["skills"] == [
-        {"language": [{"value": "fr", "level": 4}, "hi"], "country": ["IN"]},
+        {"language": ["hi", {"value": "fr", "level": 4}], "country": ["IN"]},
         {"language": ["en"], "country": ["US"]},
     ]
     assert api.read("/agents/new")["skills"] == [{"language": ["*"]}]
 
 
-@pytest.mark.parametrize(("attribute", "copied"), [("language", ["zz"]), ("segment", ["zz", "vip"])])
+@pytest.mark.parametrize(("attribute", "copied"), [("language", ["zz"]), ("segment", ["vip", "zz"])])
 def test_ticking_a_teams_row_gives_that_agent_a_copy(admin_client, api, attribute, copied):
     team_set = {"language": ["en"], "segment": ["vip"]}
     api.ok("PUT", "/teams/Day", {"skills": [team_set]})
@@ -99,7 +97,7 @@ def test_an_agent_who_changed_meanwhile_is_left_alone(admin_client, api):
     assert "x was not changed" in said
     assert [agent["skills"][0]["language"] for agent in api.read("/agents")["results"]] == [
         ["de"],
-        ["fr", "hi"],
+        ["hi", "fr"],
         ["de"],
     ]
 
