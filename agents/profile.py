@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from agents.inputs import StoredSkills
-from tickets.catalog import Catalog, Categories, union
+from tickets.catalog import Catalog, Categories, per_catalog, union
 from tickets.vocabulary import Attributes, Vocabulary
 
 ANY = "*"
@@ -20,6 +20,12 @@ _NOTHING: Levels = {}
 
 def _holds(levels: Levels, values: frozenset[str]) -> bool:
     return ANY in levels or levels.keys() >= values
+
+
+@per_catalog
+def _within(catalog: Catalog, name: str, held: frozenset[str]) -> Categories:
+    """Many agents hold the same values, so they share this."""
+    return catalog.where(name, held.issuperset)
 
 
 def _lacking(skills: SkillSet, attributes: Attributes, demanded: frozenset[str]) -> list[str]:
@@ -84,7 +90,7 @@ class Profile:
             covered = catalog.everything
             for name in demanded:
                 if ANY not in (levels := skills.get(name, _NOTHING)):
-                    covered &= catalog.where(name, frozenset(levels).issuperset)
+                    covered &= _within(catalog, name, frozenset(levels))
             return covered
 
         return union([covered_by(skills) for skills in self.skill_sets or [{}]])

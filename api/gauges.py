@@ -13,6 +13,7 @@ from routing.backlog.circuits import FAILURES_TO_OPEN
 from routing.insight.survey import Survey
 from routing.models import Circuit
 from routing.pulse import scheduler_is_running
+from routing.webhooks.progress import lag_seconds
 from scoring.remote import impatient_redis
 
 
@@ -51,5 +52,6 @@ class Gauges(Collector):
         yield _gauge("held_tickets", "Tickets offered or assigned.", sum(seat.state.load for seat in survey.seats))
         yield _gauge("open_circuits", "Remote tasks that are not being called.", open_circuits)
         yield _gauges("queue_length", "Messages waiting for a worker.", "queue", queues)
+        yield _gauge("webhook_lag_seconds", "The age of the oldest undelivered webhook.", lag_seconds(now))
         yield _gauge("redis_up", "1 if Redis answers.", bool(queues))
         yield _gauge("scheduler_up", "1 if a scheduler is at work.", scheduler_is_running(now))

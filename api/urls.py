@@ -1,4 +1,4 @@
-from django.urls import path, re_path, register_converter
+from django.urls import include, path, re_path, register_converter
 from django.urls.converters import IntConverter, StringConverter
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
@@ -71,6 +71,7 @@ urlpatterns = [
     path(f"{WORKFLOW}/draft/publish", workflows.DraftPublish.as_view()),
     path(f"{WORKFLOW}/diff", workflows.WorkflowDiff.as_view()),
     path("workflow-schema", workflows.WorkflowSchema.as_view()),
+    path("", include("api.webhook_urls")),
     path("schema", SpectacularJSONAPIView.as_view(**_PUBLIC), name="schema"),
     path("docs", SpectacularSwaggerSplitView.as_view(url_name="api:schema", **_PUBLIC), name="docs"),
     re_path("", no_such_route),

@@ -25,7 +25,7 @@ NEED_NO_SERVER = {
     *("makemigrations", "startapp", "findstatic", "collectstatic", "makemessages", "compilemessages"),
 }
 SERVE_PLAIN_HTTP = {"up", "demo", "runserver"}
-SEE_THE_SCHEMA_AS_IT_IS = {"migrate", "showmigrations", "sqlmigrate", "dbshell"}
+SEE_THE_SCHEMA_AS_IT_IS = {"migrate", "showmigrations", "sqlmigrate", "dbshell", "doctor", "backup", "restore"}
 
 
 def main() -> None:

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from routing import timers
 from routing.dispatch.dispatcher import Dispatcher
+from routing.housekeeping import Housekeeper
 from routing.webhooks import outbox
 from routing.webhooks.sender import sending
 
@@ -40,6 +41,7 @@ LOOPS = [
     Loop("remote-steps", _firing([timers.call_remote_steps]), 0.25),
     Loop("webhooks", sending, 0.1),
     Loop("webhook-log", _firing([outbox.prune]), 60),
+    Loop("housekeeping", lambda: nullcontext(Housekeeper().turn), 3600),
 ]
 
 

@@ -18,7 +18,7 @@ Identity = frozenset[tuple[str, str]]
 NO_CATEGORIES = Categories()
 NO_VALUES: frozenset[str] = frozenset()
 # A few entries an agent, so this holds a floor of some ten thousand.
-MEMO_ENTRIES = 60_000
+MEMO_ENTRIES = 150_000
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")

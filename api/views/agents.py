@@ -1,8 +1,6 @@
 from datetime import datetime
 from typing import Any
-from urllib.parse import quote
 
-from django.conf import settings
 from django.db.models import Prefetch, QuerySet
 from django.http import HttpResponse
 from pydantic import BaseModel
@@ -15,6 +13,7 @@ from agents.state import unknown_agent
 from api.endpoint import ADMIN, EVERYONE, SERVICES, Endpoint, PageQuery, operation, page_of
 from api.errors import json_response
 from routing import staffing
+from routing.events.passes import stream_url
 from tickets.errors import NotFound
 from tickets.inputs import Value
 from tickets.text import fold
@@ -62,12 +61,11 @@ def _agents() -> QuerySet[Agent]:
 
 class AgentEndpoint(Endpoint):
     def present(self, agent: Agent) -> AgentRecord:
-        stream = f"{settings.ROUTER_STREAM_URL}/api/v1/agents/{quote(agent.external_id, safe='')}/stream"
         return AgentRecord(
             id=agent.external_id,
             teams=[membership.team.name for membership in agent.memberships.all()],
             skills=[written(skill_set.skills) for skill_set in agent.skill_sets.all()],
-            stream_url=self.request.build_absolute_uri(stream),
+            stream_url=self.request.build_absolute_uri(stream_url(agent.external_id)),
             **{
                 f: getattr(agent, f) for f in ("name", "status", "active", "capacity", "load", "push", "limits", "data")
             },

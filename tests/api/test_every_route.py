@@ -25,7 +25,9 @@ RULES = {
         DELETE teams/*, PUT attributes/*, DELETE attributes/*, GET agents/*/preview, GET workflow-schema,
         GET workflows, GET workflows/*, PUT workflows/*, DELETE workflows/*, POST workflows/*/rollback,
         GET workflows/*/versions, GET workflows/*/versions/*, GET workflows/*/diff, GET workflows/*/draft,
-        PUT workflows/*/draft, DELETE workflows/*/draft, POST workflows/*/draft/publish""",
+        PUT workflows/*/draft, DELETE workflows/*/draft, POST workflows/*/draft/publish,
+        GET webhooks, GET webhooks/*, PUT webhooks/*, DELETE webhooks/*, POST webhooks/*/rotate-secret,
+        GET webhooks/*/deliveries, POST webhooks/*/deliveries/*/redeliver""",
 }
 ALLOWED = {call.strip(): roles.split() for roles, calls in RULES.items() for call in calls.split(",")}
 SAMPLES = {"uuid": "00000000-0000-0000-0000-000000000000", "number": "1", "int": "1"}

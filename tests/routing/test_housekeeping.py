@@ -3,8 +3,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from config.stack.system import wait_until
 from routing import housekeeping
 from routing.models import Assignment, Event, TicketRun
+from routing.webhooks import outbox
+from routing.webhooks.models import Delivery, Endpoint
 from tickets.models import Ticket
 
 
@@ -46,9 +49,20 @@ def test_closed_tickets_go_only_under_a_retention_period(api, floor, settings):
     assert not Event.objects.exclude(ticket=None).exclude(ticket__in=Ticket.objects.all()).exists()
 
 
+def test_the_scheduler_prunes_by_itself(api, floor, start_process):
+    Assignment.objects.update(created_at=timezone.now() - timedelta(days=2))
+    start_process("scheduler")
+    assert wait_until(lambda: Assignment.objects.get().idempotency_key is None, 60)
+
+
 def test_erasing_a_ticket_leaves_none_of_its_text(api, floor):
+    outbox.enqueue(
+        Endpoint.objects.create(name="helpdesk", url="https://helpdesk.example", cursor=0).pk, timezone.now()
+    )
+    assert Delivery.objects.filter(body__contains="private").exists()
+
     def everything():
-        return str([list(model.objects.values()) for model in (Ticket, Assignment, Event, TicketRun)])
+        return str([list(model.objects.values()) for model in (Ticket, Assignment, Event, TicketRun, Delivery)])
 
     assert "private" in everything()
     assert api.ok("POST", "/tickets/closed/erase")["status"] == "completed"
