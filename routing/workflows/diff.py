@@ -5,7 +5,19 @@ import json
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
-_OPERATORS = {"in": "is one of", "lt": "<", "lte": "≤", "gt": ">", "gte": "≥"}
+from routing.models import Trigger
+from routing.workflows.wording import duration, label, unit_of
+
+OPERATORS = {
+    "is": "is",
+    "in": "is one of",
+    "exists": "is set",
+    "contains": "contains",
+    "lt": "is below",
+    "lte": "is at most",
+    "gt": "is above",
+    "gte": "is at least",
+}
 _KINDS = ("step", "scorer", "ranker", "name")
 
 
@@ -24,13 +36,37 @@ def describe_condition(condition: Any, *, nested: bool = False) -> str:
         case {"not": inner} if len(condition) == 1:
             return f"not ({describe_condition(inner)})"
         case {"field": str(field), "op": str(op)}:
-            value = f" {_literal(condition['value'])}" if "value" in condition else ""
-            return f"{field} {_OPERATORS.get(op, op)}{value}"
+            value = "" if condition.get("value") is None else f" {_literal(condition['value'])}"
+            return f"{field.replace('.', ' ', 1)} {OPERATORS.get(op, op)}{value}"
     return _literal(condition)
 
 
-def _literal(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, sort_keys=True)
+def _literal(value: Any, *, nested: bool = False) -> str:
+    match value:
+        case None:
+            return "none"
+        case bool():
+            return "yes" if value else "no"
+        case list() | dict():
+            if isinstance(value, dict):
+                parts = [f"{key} = {_literal(value[key], nested=True)}" for key in sorted(value)]
+            else:
+                parts = [_literal(item, nested=True) for item in value]
+            return f"({', '.join(parts)})" if nested or not parts else ", ".join(parts)
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _detail(key: str, value: Any) -> str:
+    match key, value:
+        case "when", dict():
+            return f"when {describe_condition(value)}"
+        case "enabled", bool():
+            return "switched on" if value else "switched off"
+        case "trigger", str() if value in Trigger.values:
+            return f"Runs when {Trigger(value).label.lower()}"
+        case _, int() | float() if (unit := unit_of(key)) and not isinstance(value, bool):
+            return f"{label(key).lower()} {duration(value, unit)}"
+    return f"{label(key).lower()} {_literal(value)}"
 
 
 def outline(node: Any, indent: str = "") -> Iterator[str]:
@@ -42,18 +78,16 @@ def outline(node: Any, indent: str = "") -> Iterator[str]:
     below = {
         key: value
         for key, value in sorted(node.items(), key=lambda item: (item[0] == "else", item[0]))
-        if key == "settings" or (isinstance(value, list) and any(isinstance(item, dict) for item in value))
+        if (key == "settings" and isinstance(value, dict))
+        or (isinstance(value, list) and any(isinstance(item, dict) for item in value))
     }
-    details = [
-        f"when {describe_condition(value)}" if key == "when" else f"{key} {_literal(value)}"
-        for key, value in sorted(node.items())
-        if key != kind and key not in below
-    ]
-    if head := ": ".join(filter(None, [kind and str(node[kind]), ", ".join(details)])):
+    details = [_detail(key, value) for key, value in sorted(node.items()) if key != kind and key not in below]
+    title = kind and (str(node[kind]) if kind == "name" else label(str(node[kind])))
+    if head := ": ".join(filter(None, [title, ", ".join(details)])):
         yield indent + head
     for key, value in below.items():
-        inner = f"{indent}  " if kind else indent
-        yield f"{inner}{key}:"
+        inner = f"{indent}  " if head and indent else indent
+        yield f"{inner}{label(key)}:"
         for item in value if isinstance(value, list) else [value]:
             yield from outline(item, f"{inner}  ")
 

@@ -1,0 +1,188 @@
+"""The list of workflows, and what is done to a workflow as a whole."""
+
+import json
+from collections import defaultdict
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.db.models import Max
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import NoReverseMatch, reverse
+from django.utils.http import content_disposition_header
+from django.views.generic.edit import FormMixin, ProcessFormView
+from pydantic import BaseModel
+
+from agents.models import Team
+from console.actors import actor_of
+from console.admin.base import AdminPage, add_refusal
+from console.admin.workflows.base import EDIT, Action, WorkflowView, url_of
+from routing.models import Draft, Trigger, Workflow
+from routing.workflows import versions
+from routing.workflows.definition import DEFAULT_NAME
+from routing.workflows.validation import check_size
+from tickets import limits
+from tickets.errors import Invalid, RouterError, parse
+
+# Room for the indentation of an exported file, which the limit on a workflow does not count.
+FILE_BYTES = 16 * limits.WORKFLOW_BYTES
+
+
+def simulation_url() -> str | None:
+    try:
+        return reverse("admin:simulation_simulation_add")
+    except NoReverseMatch:
+        return None
+
+
+class WorkflowList(WorkflowView, AdminPage):
+    title = "Workflows"
+    template_name = "console/workflows/list.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        teams = defaultdict(list)
+        for team in Team.objects.exclude(workflow=""):
+            teams[team.workflow].append(team.name)
+        workflows = (
+            Workflow.objects.select_related("published", "draft")
+            .defer("published__source", "draft__source")
+            .annotate(newest=Max("versions__number"))
+        )
+        ordered = sorted(workflows, key=lambda workflow: (workflow.name != DEFAULT_NAME, workflow.name))
+        return super().get_context_data(
+            routing=[(each, teams[each.name]) for each in ordered if each.trigger == Trigger.ROUTING],
+            ticket=[(each, []) for each in ordered if each.trigger != Trigger.ROUTING],
+            default_name=DEFAULT_NAME,
+            may_edit=self.may_edit,
+            simulation_url=simulation_url(),
+        )
+
+
+def _name_field(help_text: str, *, required: bool = True) -> forms.RegexField:
+    return forms.RegexField(
+        r"^[A-Za-z0-9][A-Za-z0-9_.-]*\Z",
+        max_length=100,
+        strip=True,
+        required=required,
+        help_text=help_text,
+        error_messages={"invalid": "Start with a letter or digit. Use only letters, digits, '-', '_' and '.'."},
+        widget=forms.TextInput({"class": "tr-input"}),
+    )
+
+
+class CreateForm(forms.Form):
+    name = _name_field("For example night-shift or mark-vip.")
+    trigger = forms.ChoiceField(
+        label="It runs when",
+        choices=Trigger.choices,
+        initial=Trigger.ROUTING,
+        widget=forms.RadioSelect,
+        help_text="A routing workflow starts as a copy of the default one. A ticket workflow starts empty.",
+    )
+
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        if Workflow.objects.filter(name=name).exists():
+            raise forms.ValidationError("A workflow with this name exists already.")
+        return name
+
+    def draft(self) -> tuple[str, Any]:
+        name, trigger = self.cleaned_data["name"], self.cleaned_data["trigger"]
+        default = versions.find_workflow(DEFAULT_NAME).published
+        return name, default.definition if default and trigger == Trigger.ROUTING else {"trigger": trigger, "steps": []}
+
+
+class ImportForm(forms.Form):
+    file = forms.FileField(help_text="A workflow's JSON file.", widget=forms.FileInput({"accept": ".json"}))
+    name = _name_field("Empty means the file's name. An existing workflow gets the file as its draft.", required=False)
+
+    def draft(self) -> tuple[str, Any]:
+        file = self.cleaned_data["file"]
+        if file.size > FILE_BYTES:
+            raise Invalid(f"Too large: the limit is {FILE_BYTES // 2**20} MB.", "file")
+        try:
+            definition = json.load(file)
+        except (ValueError, RecursionError) as error:
+            raise Invalid(f"This is not a JSON file: {error}.", "file") from None
+        check_size(definition)
+        if not isinstance(definition, dict) or not isinstance(definition.get("steps"), list):
+            raise Invalid("This is not a workflow: it has no list of steps.", "file")
+        name = self.cleaned_data["name"] or self.fields["name"].clean(file.name.removesuffix(".json"))
+        if Draft.objects.filter(workflow__name=name).exists():
+            raise Invalid(f"{name} has a draft already. Publish or discard it first, or use another name.", "name")
+        routes = definition.get("trigger") not in (Trigger.CREATED, Trigger.REOPENED)
+        existing = Workflow.objects.filter(name=name).first()
+        if existing and (existing.trigger == Trigger.ROUTING) != routes:
+            kind = "ticket" if routes else "routing"
+            raise Invalid(f"{name} is a {kind} workflow, and this file is not. Use another name.", "name")
+        return name, definition
+
+
+class _StartDraft(WorkflowView, FormMixin, ProcessFormView, AdminPage):
+    """Nothing goes live until someone has looked at it and published it."""
+
+    permission_required = EDIT
+    template_name = "console/workflows/form.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return AdminPage.get_context_data(self, **{"form": self.get_form(), **kwargs})
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        try:
+            draft = versions.save_draft(*form.draft(), actor=actor_of(self.request))
+        except forms.ValidationError as error:
+            form.add_error("name", error)
+        except RouterError as error:
+            add_refusal(form, error)
+        else:
+            messages.success(self.request, "Saved as a draft. Nothing changes until you publish it.")
+            return redirect(f"{url_of('editor', draft.workflow)}?draft")
+        return self.form_invalid(form)
+
+
+class Create(_StartDraft):
+    title = "New workflow"
+    form_class = CreateForm
+    extra_context = {"verb": "Create"}
+
+    def get_initial(self) -> dict[str, Any]:
+        return self.request.GET.dict()
+
+
+class Import(_StartDraft):
+    title = "Import a workflow"
+    form_class = ImportForm
+    extra_context = {"verb": "Import"}
+
+
+class _Which(BaseModel):
+    version: int | None = None
+    revision: int | None = None
+
+
+class Export(WorkflowView):
+    def get(self, request: HttpRequest, pk: int) -> HttpResponse:
+        """A numbered version, or else the newest, or else the draft."""
+        try:
+            number = parse(_Which, request.GET.dict()).version
+        except Invalid as error:
+            raise Http404(str(error)) from None
+        all_versions = self.workflow.versions
+        saved = (all_versions.first() or self.draft) if number is None else all_versions.filter(number=number).first()
+        if saved is None:
+            raise Http404("There is no such version.")
+        attachment = content_disposition_header(as_attachment=True, filename=f"{self.workflow.name}.json")
+        return HttpResponse(saved.source, "application/json", headers={"Content-Disposition": attachment})
+
+
+class SwitchOff(Action):
+    def act(self) -> str:
+        versions.unpublish(self.workflow.name, actor=actor_of(self.request))
+        return f"{self.workflow.name} is switched off. Its versions are kept."
+
+
+class DiscardDraft(Action):
+    def act(self) -> str:
+        versions.discard_draft(self.workflow.name, revision=parse(_Which, self.request.POST.dict()).revision)
+        return f"The draft of {self.workflow.name} is discarded."
