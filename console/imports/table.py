@@ -8,8 +8,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from pyroaring import BitMap
-
 from console.imports import limits
 from console.imports.columns import DATA, IGNORE, Column, Field, choices, columns_of, listed, plain, target_named
 from console.imports.dates import DateReader, orders_of
@@ -89,15 +87,13 @@ class Table:
         if len(self.faults) >= limits.FAULTS_SHOWN:
             raise Invalid.of([*self.faults, Fault("", f"Stopped looking after {len(self.faults)} faults.")])
 
-    def records(self, progress: Progress | None = None, only: BitMap | None = None) -> Iterator[tuple[int, Values]]:
+    def records(self, progress: Progress | None = None) -> Iterator[tuple[int, Values]]:
         """The good rows. Raises Invalid at the end if any was bad, so act on none before then."""
         self.faults = []
         plan = self._plan()
         required = [name for name, field in self.fields.items() if field.required]
         width, nulls = len(self.headers), self._nulls
         for number, cells in self.rows(progress):
-            if only is not None and number not in only:
-                continue
             if (len(cells) > width or not all(cells)) and self._is_stray(number, cells):
                 continue
             values: Values = {}

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pydantic import ValidationError
-from pyroaring import BitMap
 
 from console.imports import cells, limits
 from console.imports.columns import DATA, Field, attribute_fields
@@ -58,11 +57,6 @@ class TicketRow(NamedTuple):
     values: Values
     """Holds the `extra` fields, unless their cells are empty."""
 
-    @property
-    def size(self) -> int:
-        """Roughly, in characters."""
-        return len(self.ticket.subject) + sum(map(len, map(str, self.ticket.data.values())))
-
 
 class TicketFile:
     """`extra` fields are read beside the ticket, as in `Field("handle_seconds", cells.seconds, required=True)`."""
@@ -94,12 +88,6 @@ class TicketFile:
             else:
                 cause = f"The id {values['id'][:60]!r} is in row {first % 2**_ROW_BITS} too, with other content."
                 self.table.refuse(number, "id", cause)
-
-    def again(self, numbers: BitMap, progress: Progress | None = None) -> Iterator[TicketRow]:
-        """Some of the rows that `rows` gave."""
-        for number, values in self.table.records(progress, numbers):
-            if ticket := self._ticket(number, values):
-                yield TicketRow(number, ticket, values)
 
     def _ticket(self, number: int, values: Values) -> MirroredTicket | None:
         # What the file has no column for is left out, so that an update keeps it.

@@ -1,13 +1,15 @@
+import pickle
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from shlex import quote
-
-from pyroaring import BitMap
+from tempfile import TemporaryFile
+from typing import IO, TypeVar
 
 from agents.models import Agent
 from console.imports.loading.summary import Stages, Summary, analyze, counted, unserved_among, unserved_now, writing
-from console.imports.tickets import TicketFile, TicketRow
+from console.imports.sheet import Progress
+from console.imports.tickets import TicketFile
 from routing.models import Assignment
 from routing.tickets import mirror
 from routing.tickets.inputs import MirroredTicket
@@ -15,32 +17,39 @@ from tickets.catalog import Catalog
 from tickets.models import CLOSED, LIVE, Category, Ticket
 from tickets.text import fold
 
-BATCH = 1_000
-BATCH_CHARACTERS = 4 * 2**20
+Item = TypeVar("Item")
+
+# A plain ticket weighs 1. Long text weighs more, which keeps a batch to some megabytes.
+BATCH = 2_000
+CHARACTERS_PER_WEIGHT = 4_000
 # Assigning or updating a ticket locks its agent, whose next request waits for the batch to end.
-LOCKING_WEIGHT = 25
+LOCKING_WEIGHT = 40
 FORMER_AGENT = "assignee"
 
 
 def import_tickets(
     file: TicketFile, actor: str, *, update: bool = False, dry_run: bool = False, stages: Stages = lambda _: None
 ) -> Summary:
-    job = _Import(file, "update_changed" if update else "keep", Summary("ticket", dry_run))
-    job.check(stages)
-    if dry_run:
-        catalog = Catalog(file.vocabulary).extended(enumerate(map(dict, job.waiting)))
-        counts = list(job.waiting.values())
-        job.summary.unserved = unserved_among(catalog, lambda categories: {at: counts[at] for at in categories})
-    else:
-        job.write(actor, stages)
-        job.summary.unserved = unserved_now()
+    with TemporaryFile(prefix="ticket-router-") as spool:
+        job = _Import(file, "update_changed" if update else "keep", Summary("ticket", dry_run), spool)
+        job.check(stages("Checking"))
+        if dry_run:
+            catalog = Catalog(file.vocabulary).extended(enumerate(map(dict, job.waiting)))
+            counts = list(job.waiting.values())
+            job.summary.unserved = unserved_among(catalog, lambda categories: {at: counts[at] for at in categories})
+        else:
+            job.write(actor, stages("Importing"))
+            job.summary.unserved = unserved_now()
     return job.summary
 
 
 class _Import:
-    def __init__(self, file: TicketFile, existing: mirror.Existing, summary: Summary) -> None:
+    def __init__(self, file: TicketFile, existing: mirror.Existing, summary: Summary, spool: IO[bytes]) -> None:
         self.file, self.table, self.existing, self.summary = file, file.table, existing, summary
-        self.to_write, self.locking = BitMap(), BitMap()
+        # Checked tickets wait on disk, in the batches in which they will be written.
+        self.spool, self.spooled = spool, 0
+        self.statuses: Counter[str] = Counter()
+        self.former_agents = 0
         self.waiting: Counter[tuple[tuple[str, tuple[str, ...]], ...]] = Counter()
 
     @cached_property
@@ -56,32 +65,35 @@ class _Import:
                 ids.setdefault(fold(text), set()).add(agent_id)
         return ids
 
-    def check(self, stages: Stages) -> None:
-        """Finds every fault that writing would meet, and the rows that need writing."""
-        statuses: Counter[str] = Counter()
-        former = 0
-        for rows in _batches(self.file.rows(stages("Checking"))):
+    def check(self, progress: Progress | None) -> None:
+        """Finds every fault that writing would meet."""
+        for batch in _batches(self._to_write(progress)):
+            if not self.summary.dry_run:
+                pickle.dump(batch, self.spool)
+                self.spooled += 1
+        self.table.raise_faults()
+        self._take_notes()
+
+    def _to_write(self, progress: Progress | None) -> Iterator[tuple[MirroredTicket, float]]:
+        """Each with its weight in a batch."""
+        for rows in _batches((row, _weight(row.ticket)) for row in self.file.rows(progress)):
             tickets = [self._with_known_agent(row.ticket) for row in rows]
             for row, ticket, result in zip(rows, tickets, mirror.preview(tickets, self.existing), strict=True):
                 self.summary.results[result] += 1
                 if result not in ("created", "updated"):
                     continue
-                self.to_write.add(row.number)
                 status = "assigned" if ticket.agent and ticket.status in (None, "queued") else ticket.status or "queued"
-                if status == "assigned" or result == "updated":
-                    self.locking.add(row.number)
                 if ticket.agent or status == "assigned":
                     self._check_agent(row.number, ticket, status)
-                former += bool(row.ticket.agent and not ticket.agent)
+                self.former_agents += bool(row.ticket.agent and not ticket.agent)
                 if result == "created":
-                    statuses[status] += 1
+                    self.statuses[status] += 1
                     if status == "queued" and self.summary.dry_run:
                         self.waiting[tuple((name, tuple(values)) for name, values in ticket.attributes.items())] += 1
-        self.table.raise_faults()
-        self._take_notes(statuses, former)
+                yield ticket, _weight(ticket) + (LOCKING_WEIGHT if status == "assigned" or result == "updated" else 0)
 
-    def _take_notes(self, statuses: Counter[str], former: int) -> None:
-        notes = self.summary.notes
+    def _take_notes(self) -> None:
+        notes, statuses, former = self.summary.notes, self.statuses, self.former_agents
         if statuses.keys() - {"queued"}:
             notes.append(f"New tickets by status: {', '.join(f'{n:,} {s}' for s, n in statuses.most_common())}.")
         if statuses and not self.table.has("status"):
@@ -115,28 +127,32 @@ class _Import:
         elif status == "assigned" and not self.active[ticket.agent]:
             self.table.refuse(number, "agent", f"The agent {ticket.agent!r} is deactivated. Name another with {fix}")
 
-    def write(self, actor: str, stages: Stages) -> None:
-        if not self.to_write:
-            return
+    def write(self, actor: str, progress: Progress | None) -> None:
         results = self.summary.results
         results["created"] = results["updated"] = 0
         scope = mirror.Scope(self.file.attributes, [key for _, key in self.file.data_keys])
+        self.spool.seek(0)
         with writing():
-            for rows in _batches(self.file.again(self.to_write, stages("Importing")), self.locking):
-                tickets = [self._with_known_agent(row.ticket) for row in rows]
-                results.update(mirror.mirror_tickets(tickets, actor, existing=self.existing, scope=scope))
-        analyze(len(self.to_write), Ticket, Category, Assignment)
+            for done in range(self.spooled):
+                batch = pickle.load(self.spool)  # noqa: S301 - this process wrote it, to a file with no name
+                results.update(mirror.mirror_tickets(batch, actor, existing=self.existing, scope=scope))
+                if progress:
+                    progress((done + 1) / self.spooled)
+        analyze(results["created"] + results["updated"], Ticket, Category, Assignment)
 
 
-def _batches(rows: Iterable[TicketRow], locking: BitMap | None = None) -> Iterator[Sequence[TicketRow]]:
-    batch: list[TicketRow] = []
-    weight = 0.0
-    for row in rows:
-        batch.append(row)
-        weight += LOCKING_WEIGHT if locking and row.number in locking else 1
-        weight += row.size * BATCH / BATCH_CHARACTERS
-        if weight >= BATCH:
+def _weight(ticket: MirroredTicket) -> float:
+    characters = len(ticket.subject) + sum(map(len, map(str, ticket.data.values())))
+    return 1 + characters / CHARACTERS_PER_WEIGHT
+
+
+def _batches(weighed: Iterable[tuple[Item, float]]) -> Iterator[list[Item]]:
+    batch: list[Item] = []
+    total = 0.0
+    for item, weight in weighed:
+        batch.append(item)
+        if (total := total + weight) >= BATCH:
             yield batch
-            batch, weight = [], 0
+            batch, total = [], 0
     if batch:
         yield batch
