@@ -71,6 +71,11 @@ class Bench:
         }
         return Site(shape or Shape(0, agents=0), self._token, environment, self.cleanup)
 
+    def data_file(self, name: str) -> Path:
+        if not (self.data and (self.data / name).is_file()):
+            raise Skipped(f"The rest needs --data DIR, a folder with {name}.")
+        return self.data / name
+
     def folder(self, name: str) -> Path:
         return self._servers.data_dir.folder(name)
 

@@ -27,6 +27,7 @@ class Shape:
     types: int = 5
     kinds: int = len(KINDS)
     deadlines: bool = False
+    push: bool = False
 
     def values(self) -> dict[str, list[str]]:
         sizes = {"language": self.languages, "country": self.countries, "type": self.types}

@@ -57,6 +57,16 @@ def add_tickets(database: Database, shape: Shape, count: int, categories: list[i
         database.execute(_ADD_HISTORY)
 
 
+def add_events(database: Database) -> None:
+    """One for each ticket's arrival."""
+    database.execute("""
+        INSERT INTO routing_event (sequence, type, at, actor, ticket_id, data)
+        SELECT nextval('routing_event_sequence'), 'ticket.created', created_at, 'benchmarks', id, '{"status": "queued"}'
+        FROM tickets_ticket
+    """)
+    database.execute("VACUUM ANALYZE routing_event")
+
+
 def complete_all(database: Database) -> None:
     database.execute(_COMPLETE_ALL, prepare=False)
 

@@ -26,7 +26,7 @@ def populate(shape: Shape) -> None:
     labels = [{name: [value] for name, value in category.items()} for category in shape.categories()]
     category_ids(current_catalog(), labels)
     agents = Agent.objects.bulk_create(
-        Agent(external_id=id_, name=id_.title(), capacity=CAPACITY, idle_since=timezone.now())
+        Agent(external_id=id_, name=id_.title(), capacity=CAPACITY, push=shape.push, idle_since=timezone.now())
         for id_ in shape.agent_ids()
     )
     SkillSet.objects.bulk_create(

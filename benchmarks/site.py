@@ -11,9 +11,9 @@ import psycopg
 from benchmarks import client, rows
 from benchmarks.measure import Sample
 from benchmarks.organisation import Shape
-from config.stack import StackError
 from config.stack.processes import Process, stop_all
-from config.stack.system import free_port, wait_until
+from config.stack.supervisor import wait_for_server
+from config.stack.system import HOST, free_port
 
 NEXT = "/api/v1/agents/{}/next"
 FLOOR = "/api/v1/baselines/floor/{}"
@@ -26,7 +26,8 @@ VISITS_TO_WARM_UP = 8
 
 class Site:
     def __init__(self, shape: Shape, token: str, environment: dict[str, str], cleanup: ExitStack) -> None:
-        self.shape, self.token, self.environment, self.port = shape, token, environment, free_port()
+        self.shape, self.token, self.port, self._stream_port = shape, token, free_port(), free_port()
+        self.environment = environment | {"ROUTER_STREAM_URL": f"http://{HOST}:{self._stream_port}"}
         self.database = cleanup.enter_context(psycopg.connect(environment["DATABASE_URL"], autocommit=True))
         self.database.execute("SELECT setseed(0.25)")
         self.processes: list[Process] = []
@@ -35,13 +36,14 @@ class Site:
         self._all_categories = rows.category_ids(self.database, ordinary=False)
         self._ordinary_categories = rows.category_ids(self.database, ordinary=True)
         self.start("scheduler")
-        web = self.start("web")
-        if not (wait_until(lambda: web.is_healthy() or not web.is_running(), 120) and web.is_running()):
-            raise StackError("The web server did not start.")
+        self.start("web")
 
-    def start(self, name: str) -> Process:
-        self.processes.append(process := Process(name, self.port, self.environment))
-        return process
+    def start(self, name: str) -> None:
+        """One of the stack's processes. A server is waited for."""
+        process = Process(name, self._stream_port if name == "stream" else self.port, self.environment)
+        self.processes.append(process)
+        if name in ("web", "stream"):
+            wait_for_server(process)
 
     def request(self, method: str, path: str, body: object = None, headers: Mapping[str, str] | None = None) -> bytes:
         return client.encode(method, path, {"Authorization": f"Bearer {self.token}", **(headers or {})}, body)
@@ -56,6 +58,9 @@ class Site:
         """One untimed API call."""
         (response,) = self.time([self.request(method, f"/api/v1{path}", body)], expected=range(200, 203)).responses
         return response.json()
+
+    def count(self, source: str) -> int:
+        return int(self.database.execute(f"SELECT count(*) FROM {source}").fetchall()[0][0])
 
     def publish(self, groups: Sequence[object] | None = None, scorers: Sequence[object] | None = None) -> None:
         """Replaces these parts of the default workflow."""
