@@ -43,7 +43,7 @@ class Row(NamedTuple):
         baseline = ratio = target = ""
         if self.beside:
             name, figure = self.beside
-            baseline, ratio = f"{name}: {self._shown(figure)}", f"{self.figure / figure:.3g}×"
+            baseline, ratio = f"{name}: {self._shown(figure)}", f"{self.figure / figure:.3g}×" if figure else ""
         if self.target:
             sign, bound, of = self.target
             amount = f"{bound:,.10g} {self.unit}"

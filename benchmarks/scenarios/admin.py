@@ -1,13 +1,14 @@
 """The admin's pages, searches and filters"""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from unittest.mock import patch
 
 import psycopg
 from django.contrib.auth.models import User
 from django.test import Client
-from django.urls import reverse
+from django.urls import NoReverseMatch, reverse
 
 from benchmarks import client, rows
 from benchmarks.harness import Bench
@@ -37,8 +38,9 @@ def pages(site: Site) -> dict[str, str]:
     """Every page in the sidebar, searches and filters, and the pages of single things."""
     found = {}
     for link in (link for links in SECTIONS.values() for link in links):
-        found[link.title] = url = reverse(f"admin:{link.url_name}")
-        found |= {f"{link.title}, {query}": f"{url}?{query}" for query in SEARCHES.get(link.url_name, ())}
+        with suppress(NoReverseMatch):  # The sidebar leaves out such a link too.
+            found[link.title] = url = reverse(f"admin:{link.url_name}")
+            found |= {f"{link.title}, {query}": f"{url}?{query}" for query in SEARCHES.get(link.url_name, ())}
     for title, table in {
         "The newest waiting ticket": "tickets_ticket",
         "An assignment": "routing_assignment",
@@ -79,4 +81,4 @@ def run(bench: Bench) -> Iterator[Row]:
     for title in large_pages:
         many, few = interleave(bench.size(5), large_pages[title], small_pages[title])
         yield Row(title, many.p50, "ms", (baseline, few.p50), Target("≤", 300, "figure"))
-        yield Row("", large_counts[title], "queries", (baseline, small_counts[title]), Target("≤", 1))
+        yield Row("", large_counts[title], "queries", (baseline, small_counts[title]), Target("≤", 0, "difference"))
