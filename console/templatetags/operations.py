@@ -38,7 +38,10 @@ def duration(seconds: float | None) -> str:
 @register.filter
 def away(moment: datetime | None) -> str:
     """How far a moment is from now, in either direction."""
-    return wording.duration(round(abs((timezone.now() - moment).total_seconds()))) if moment else "–"
+    if not moment:
+        return "–"
+    seconds = round(abs((timezone.now() - moment).total_seconds()))
+    return wording.duration(seconds if seconds < 300 else seconds - seconds % 60)
 
 
 @register.filter
@@ -46,10 +49,8 @@ def moment(at: datetime | None) -> SafeString | str:
     if not at:
         return "–"
     local = timezone.localtime(at)
-    shown = date_format(local, "j M, H:i:s" if local.year == timezone.localdate().year else "j M Y, H:i")
-    return format_html(
-        '<time datetime="{}" title="{}">{}</time>', at.isoformat(), f"{local:%Y-%m-%d %H:%M:%S %Z}", shown
-    )
+    shown = date_format(local, "j M, H:i:s T" if local.year == timezone.localdate().year else "j M Y, H:i T")
+    return format_html('<time datetime="{}">{}</time>', at.isoformat(), shown)
 
 
 @register.filter

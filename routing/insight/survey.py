@@ -8,22 +8,16 @@ from typing import Literal
 
 from django.utils import timezone
 
-from agents.profile import Profile
 from agents.state import active_states
 from routing.backlog.postgres import POSTGRES
 from routing.insight.census import Census, Tally, take_census
 from routing.insight.skills import Missing, SkillIndex, skill_index
 from routing.run import Window
 from routing.seats import Seat, read_seats
-from tickets.catalog import Catalog, Categories, per_catalog, union
+from tickets.catalog import Categories, union
 
 Reason = Literal["no_skill", "no_group", "nobody_available", "all_full"]
 REASONS: tuple[Reason, ...] = ("no_skill", "no_group", "nobody_available", "all_full")
-
-
-@per_catalog
-def _eligible(catalog: Catalog, agent: Profile) -> Categories:
-    return agent.eligible(catalog)
 
 
 class Survey:
@@ -52,7 +46,7 @@ class Survey:
         rest = stuck - all_full
         unavailable = self._reach((seat for seat in seats if seat.state.status != "available"), rest)
         rest -= unavailable
-        no_group = rest and rest & union(_eligible(self.catalog, seat.profile) for seat in seats)
+        no_group = Categories([category for category in rest if seats and not self.missing_skills(category)])
         return {
             "no_skill": rest - no_group,
             "no_group": no_group,

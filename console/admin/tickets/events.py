@@ -30,7 +30,7 @@ class EventFilters(Filters):
         "Anything",
         [("All about", list(_FAMILIES.items())), ("Only", [(name, kind[0]) for name, kind in KINDS.items()])],
     )
-    actor = text("Done by", "A login or a token")
+    actor = text("Done by", "Login or token")
 
     def select(self) -> Selection:
         ticket, kind, actor, agent = (self.cleaned_data[name] for name in ("ticket", "type", "actor", "agent"))

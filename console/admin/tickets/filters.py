@@ -44,6 +44,7 @@ class TicketFilters(Filters):
                 if len(values) == VALUES_LISTED
                 else forms.Select({"class": "tr-input"}),
             )
+        self.fields["order"] = self.fields.pop("order")
 
     def select(self) -> Selection:
         wanted = parse(TicketFilter, self._wanted())

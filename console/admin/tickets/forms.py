@@ -73,7 +73,7 @@ class TicketForm(AttributesForm):
 
     def arguments(self) -> dict[str, Any]:
         plain = {name: self.cleaned_data[name] for name in self.changed_data if not name.startswith(ATTRIBUTE_PREFIX)}
-        return {**plain, "attributes": self.changed_attributes()}
+        return plain | ({"attributes": attributes} if (attributes := self.changed_attributes()) else {})
 
 
 class NewTicketForm(TicketForm):

@@ -50,9 +50,13 @@ class Filters(forms.Form):
     def select(self) -> Selection:
         raise NotImplementedError
 
-    @property
-    def narrows(self) -> bool:
-        return any(value for name, value in self.data.items() if name not in ("order", "cursor"))
+    def in_force(self) -> list[str]:
+        """Each filter that is set, in words."""
+        return [
+            f"{field.label}: {dict(getattr(field.field, 'choices', ())).get(field.data, field.data)}"
+            for field in self.visible_fields()
+            if field.data and field.name != "order"
+        ]
 
     def selection(self) -> Selection | None:
         """None if the form has errors. A filter that was ignored would widen a bulk action, so none is."""

@@ -24,7 +24,7 @@ def known_values() -> dict[str, list[str]]:
     values: dict[str, list[str]] = {}
     for name, label in rows.values_list("attribute__name", "label"):
         values.setdefault(name, []).append(label)
-    return values
+    return {name: sorted(labels, key=fold_text) for name, labels in values.items()}
 
 
 def picker(placeholder: str, *, multiple: bool = False, takes_new: bool = False) -> forms.Select:

@@ -1,7 +1,10 @@
 """Events and workflow steps, in words."""
 
 from collections.abc import Iterator, Mapping
+from datetime import datetime
 from typing import Any, NamedTuple
+
+from django.utils import timezone
 
 from console.admin.base import Tone
 from console.operations.wording import duration
@@ -92,7 +95,7 @@ def _details(event: Event) -> Iterator[tuple[str, str]]:
         goes_without_saying = (key, value) in (("manual", False), ("status", "queued"))
         if (text := plain(value)) and not goes_without_saying:
             if key in ("expires_at", "until") and event.type in KINDS:
-                text = f"{text[:10]} {text[11:19]}"
+                text = f"{timezone.localtime(datetime.fromisoformat(text)):%Y-%m-%d %H:%M:%S %Z}"
             text = reason_in_words(text) if key == "reason" else text
             yield key.replace("_", " "), text if len(text) <= _LONGEST_DETAIL else f"{text[:_LONGEST_DETAIL]}…"
 

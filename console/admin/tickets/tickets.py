@@ -117,8 +117,9 @@ class TicketAdmin(LargeTableAdmin):
             raise Http404("There is no such action.")
         back = f"{self.url('changelist')}?{request.GET.urlencode()}".removesuffix("?")
         scope, form = Scope(request), action.form(request.POST if "confirm" in request.POST else None)
+        filters = self.filters_of(request)
         try:
-            tickets = scope.tickets(self.filters_of(request))
+            tickets = scope.tickets(filters)
         except RouterError as error:
             show_refusal(request, error)
             return HttpResponseRedirect(back)
@@ -135,6 +136,7 @@ class TicketAdmin(LargeTableAdmin):
             action.label,
             form=form,
             scope=scope,
+            in_force=filters.in_force(),
             action=action,
             back=back,
             count=count_targets(name, tickets),

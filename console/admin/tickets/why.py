@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from console.admin.tickets.telling import actor_in_words
-from routing.models import Assignment
+from console.admin.tickets.telling import actor_in_words, condition_in_words
+from routing.models import Assignment, WorkflowVersion
+from routing.steps.score import Score
+from routing.workflows.published import stored_version
 from tickets.models import Ticket
 
 
@@ -28,6 +30,19 @@ class Scale:
         return Bar(f"{left:.2f}", f"{right - left:.2f}")
 
 
+def _conditions(assignment: Assignment, labels: list[str]) -> list[str]:
+    """Each scorer's condition, to tell two of one name apart. Left out if the workflow's branches leave it in doubt."""
+    versions = WorkflowVersion.objects.filter(workflow__name=assignment.workflow, number=assignment.workflow_version)
+    steps = [step for pk in versions.values_list("pk") for step in stored_version(*pk).definition.step_at.values()]
+    chains = [[scorer for scorer in step.scorers if scorer.enabled] for step in steps if isinstance(step, Score)]
+    fitting = {
+        tuple(condition_in_words(scorer.when) if scorer.when else "" for scorer in chain)
+        for chain in [*chains, [scorer for chain in chains for scorer in chain]]
+        if [scorer.label for scorer in chain] == labels
+    }
+    return list(fitting.pop()) if len(fitting) == 1 else [""] * len(labels)
+
+
 def of(assignment: Assignment) -> dict[str, Any]:
     """Scores are milliseconds of waiting, and are given here in seconds."""
     stored, score = assignment.explanation, assignment.score or 0
@@ -39,8 +54,13 @@ def of(assignment: Assignment) -> dict[str, Any]:
     return {
         "groups_passed": stored.get("groups_passed", []),
         "scorers": [
-            step | {"change": (step["after"] - step["before"]) / 1000, "bar": scale.bar(step["before"], step["after"])}
-            for step in steps
+            {
+                **step,
+                "when": when,
+                "change": (step["after"] - step["before"]) / 1000,
+                "bar": scale.bar(step["before"], step["after"]),
+            }
+            for step, when in zip(steps, _conditions(assignment, [step["scorer"] for step in steps]), strict=True)
         ],
         "total": {"seconds": score / 1000, "bar": scale.bar(0, score)},
         "runners_up": [

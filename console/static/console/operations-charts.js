@@ -7,7 +7,11 @@ function draw(canvas, type, labels, series, style, unit = "") {
   const colour = (name) => style.getPropertyValue(name);
   const datasets = series
     .filter(([, data]) => data)
-    .map(([label, data, name]) => ({ label, data, backgroundColor: colour(name), borderColor: colour(name) }));
+    .map(([label, data, name]) => {
+      // Chart.js cannot work out a hover colour from oklch().
+      const uses = ["backgroundColor", "borderColor", "hoverBackgroundColor", "hoverBorderColor"];
+      return { label, data, ...Object.fromEntries(uses.map((use) => [use, colour(name)])) };
+    });
   const ticks = { color: colour("--tr-muted"), font: { family: style.fontFamily, size: 11 }, maxRotation: 0 };
   const withUnit = (number) => `${number.toLocaleString("en", { maximumFractionDigits: 1 })} ${unit}`.trim();
   const chart = Chart.getChart(canvas) ?? new Chart(canvas, { type, options: { maintainAspectRatio: false } });

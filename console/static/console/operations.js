@@ -41,7 +41,7 @@ async function refresh() {
     if (turn !== latest) return;
     patch(root, page.getElementById("operations"));
     drawCharts(root);
-    report(...(isPaused() ? ["Paused", "neutral"] : ["Live", "good"]));
+    report(...(isPaused() ? ["Frozen", "neutral"] : ["Live", "good"]));
   } catch {
     report("Out of date: trying again", "bad");
   }
@@ -62,10 +62,9 @@ root.addEventListener("change", ({ target }) => {
 
 pause.addEventListener("click", () => {
   pause.setAttribute("aria-pressed", !isPaused());
-  pause.textContent = isPaused() ? "Resume" : "Pause";
   if (!isPaused()) return refresh();
   latest++;
-  report("Paused", "neutral");
+  report("Frozen", "neutral");
   schedule();
 });
 

@@ -133,6 +133,7 @@ def test_a_bulk_action_counts_first_and_spares_later_arrivals(admin_client, api,
     url, before = f"{TICKETS}bulk/{action}/?attributes.language=hi", statuses()
     counted = admin_client.post(url, {"scope": "all"})
     assert (counted.context["count"], statuses()) == (count, before)
+    assert "those with Language: hi" in text_of(counted)
     api.ticket("later", language="hi")
     assert f"{count} ticket" in text_of(confirmed(admin_client, url, counted))
     assert statuses() == [*expected, "queued", "queued"]

@@ -70,7 +70,7 @@ def test_an_assignment_shows_groups_scorers_failures_and_runners_up(admin_client
     for words in (
         "safety Passed over",
         "rest Chosen",
-        "add +10 min add −2 min 30 s add Did not apply",
+        "add +10 min add if language is hi −2 min 30 s add if language is en Did not apply",
         "multiply Failed It raised ZeroDivisionError",
         "Score 7 min 30 s",
         "second 5 min 2 min 30 s less",
