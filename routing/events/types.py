@@ -7,7 +7,7 @@ from routing.models import Outcome
 
 CUSTOM = "custom"
 _FAMILIES = {
-    "ticket": "created ready updated paused resumed completed cancelled reopened deadline_missed",
+    "ticket": "created ready updated paused resumed completed cancelled reopened deadline_missed erased",
     "assignment": " ".join(Outcome.values),
     "agent": "created updated status_changed invited",
     "team": "saved deleted",

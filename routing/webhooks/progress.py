@@ -24,8 +24,9 @@ def with_waiting_since(endpoints: QuerySet[Endpoint]) -> QuerySet[Any]:
 
 def lag_seconds(now: datetime | None = None) -> float:
     """How long the oldest undelivered event has waited."""
-    times = list(with_waiting_since(Endpoint.objects.filter(active=True)).values_list("waiting_since", flat=True))
-    if needed := oldest_needed_sequence():
-        times += events_after(needed - 1).values_list("at", flat=True)[:1]
+    # Events first: one that becomes a delivery between the two reads is then seen twice, instead of never.
+    needed = oldest_needed_sequence()
+    times = list(events_after(needed - 1).values_list("at", flat=True)[:1]) if needed else []
+    times += with_waiting_since(Endpoint.objects.filter(active=True)).values_list("waiting_since", flat=True)
     now = now or timezone.now()
     return max([0.0, *((now - time).total_seconds() for time in times if time)])

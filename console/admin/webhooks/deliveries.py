@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.functional import cached_property
 from django.utils.text import Truncator, capfirst
 
@@ -28,7 +29,9 @@ class Newest(Paginator):
 
 @admin.register(Delivery)
 class DeliveryAdmin(RouterAdmin):
-    list_display = ("event_type", "about", "endpoint", "state", "attempts", "last_answer", "created_at")
+    list_display = ("event_type", "about", "endpoint", "state", "attempts", "last_answer", "created")
+    empty_icon = "outbox"
+    empty_text = "Each event sent to a webhook is listed here, with the answer it got."
     list_filter = ("endpoint", "status")
     list_select_related = ("endpoint",)
     search_fields = ("lane",)
@@ -87,8 +90,11 @@ class DeliveryAdmin(RouterAdmin):
         if delivery.status != Status.PENDING:
             return badge(delivery.get_status_display(), "good" if delivery.status == Status.DELIVERED else "bad")
         if delivery.due_at is None:
-            return badge("Behind an earlier event")
+            return badge("In line")
         return badge("Retrying", "warn") if delivery.log else badge("Sending", "accent")
+
+    def created(self, delivery: Delivery) -> str:
+        return date_format(timezone.localtime(delivery.created_at), "j M, H:i:s")
 
     def last_answer(self, delivery: Delivery) -> str:
         if not delivery.log:

@@ -51,6 +51,8 @@ class EndpointForm(forms.ModelForm):
 @admin.register(Endpoint)
 class EndpointAdmin(RouterAdmin):
     form = EndpointForm
+    empty_icon = "webhook"
+    empty_text = "A webhook tells your helpdesk, or any other system, of each assignment as it happens."
     list_display = ("name", "address", "events", "state")
     actions = ("rotate_secrets",)
 

@@ -1,7 +1,7 @@
 import asyncio
 import random
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from datetime import timedelta
 
 import httpx
@@ -14,7 +14,7 @@ from agents.models import Agent
 from api.models import Token
 from api.stream import app, hub
 from api.stream.access import PASS_STREAM_LASTS, Grant, lapsed
-from api.stream.reader import BACKLOG_AT_ONCE, Backlog, Frame
+from api.stream.reader import BACKLOG_AT_ONCE, Backlog
 from config.stack.system import wait_until
 from routing.events import passes
 from routing.events.log import record
@@ -209,17 +209,22 @@ def test_stopping_ends_streams_cleanly(api, server):
     assert wait_until(lambda: not server.is_running(), 10)
 
 
-def test_a_reader_that_falls_behind_is_dropped():
-    async def ended(reads):
-        listener = hub.Listener(Grant(1, timezone.now()))
-        for number in range(4):
-            listener.put(Frame(number, bytes(hub.MOST_UNSENT_BYTES // 2)))
-            if reads:
-                await listener.take()
-        return listener.ended.done()
+def test_a_stalled_reader_is_dropped_delays_nobody_and_loses_nothing(api, server):
+    api.agent("ana")
+    agent, count = Agent.objects.get().pk, 400  # 40 MB: far more than sockets buffer.
 
-    assert asyncio.run(ended(reads=False))
-    assert not asyncio.run(ended(reads=True))
+    with open_stream(server, "ana", api.token) as stalled, open_stream(server, "ana", api.token) as prompt:
+        for number in range(count):
+            record("custom.note", "tests", timezone.now(), agent_id=agent, n=number, padding="x" * 100_000)
+            assert notes(prompt, 1) == [number]
+        seen = []
+        with suppress(httpx.RemoteProtocolError):
+            for event in stalled:
+                seen.append(event["data"]["n"])
+    assert len(seen) < count
+
+    with open_stream(server, "ana", api.token, after=stalled.last_id) as resumed:
+        assert seen + notes(resumed, count - len(seen)) == list(range(count))
 
 
 def test_a_silent_stream_is_kept_alive(monkeypatch):

@@ -66,6 +66,7 @@ function swap(html) {
   const focused = document.activeElement.id;
   const opened = [...work.querySelectorAll("details[open]")].map((details) => details.id);
   work.innerHTML = html;
+  for (const link of work.querySelectorAll("a")) link.target = "_blank"; // Leaving would close the desk.
   for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
   document.getElementById(focused)?.focus({ preventScroll: true });
   showTimes(work);
