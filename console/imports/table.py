@@ -33,7 +33,7 @@ class Table:
         self.separator, self.header_row, self.headers = self._find_header(fields)
         self.fields = {field.name: field for field in fields}
         self.columns, self.column_faults = columns_of(self.headers, fields, options)
-        self.faults: list[Fault] = []
+        self._faults: dict[tuple[str, str], tuple[int, int]] = {}
         self.must_be_empty: list[int] = []
         self._nulls = {"", *(text.strip() for text in options.nulls)}
         for _, cells in islice(self.rows(), 200):
@@ -82,14 +82,15 @@ class Table:
 
     def refuse(self, row: int, target: str, cause: str) -> None:
         """Notes a fault. `records` raises them together at its end, unless there are too many to go on."""
-        headers = [column.header for column in self.columns if column.target == target != ""]
-        self.faults.append(Fault(f"Row {row}, column {listed(headers)}" if headers else f"Row {row}", cause))
-        if len(self.faults) >= limits.FAULTS_SHOWN:
-            raise Invalid.of([*self.faults, Fault("", f"Stopped looking after {len(self.faults)} faults.")])
+        # Repeats are only counted, so that one unknown status does not hide the next.
+        first, repeats = self._faults.get((target, cause), (row, -1))
+        self._faults[target, cause] = first, repeats + 1
+        if len(self._faults) >= limits.FAULTS_SHOWN:
+            self.raise_faults(Fault("", f"Stopped looking after {len(self._faults)} faults."))
 
     def records(self, progress: Progress | None = None) -> Iterator[tuple[int, Values]]:
         """The good rows. Raises Invalid at the end if any was bad, so act on none before then."""
-        self.faults = []
+        self._faults = {}
         plan = self._plan()
         required = [name for name, field in self.fields.items() if field.required]
         width, nulls = len(self.headers), self._nulls
@@ -97,7 +98,7 @@ class Table:
             if (len(cells) > width or not all(cells)) and self._is_stray(number, cells):
                 continue
             values: Values = {}
-            faults = len(self.faults)
+            is_good = True
             for position, target, read, keeps_empty in plan:
                 if (text := cells[position]) in nulls and not keeps_empty:
                     continue
@@ -106,13 +107,20 @@ class Table:
                         values[target] = _joined(values[target], value) if target in values else value
                 except ValueError as error:
                     self.refuse(number, target, str(error))
-            if len(self.faults) == faults and self._has_all(number, values, required):
+                    is_good = False
+            if is_good and self._has_all(number, values, required):
                 yield number, values
         self.raise_faults()
 
-    def raise_faults(self) -> None:
-        if self.faults:
-            raise Invalid.of(self.faults)
+    def raise_faults(self, *more: Fault) -> None:
+        faults = []
+        for (target, cause), (row, repeats) in sorted(self._faults.items(), key=lambda item: item[1]):
+            headers = [column.header for column in self.columns if target and column.target == target]
+            where = f", column {listed(headers)}" if headers else ""
+            others = f", and {repeats:,} more like it" if repeats else ""
+            faults.append(Fault(f"Row {row}{where}{others}", cause))
+        if faults:
+            raise Invalid.of([*faults, *more])
 
     def _has_all(self, number: int, values: Values, required: Sequence[str]) -> bool:
         for name in required:

@@ -157,10 +157,12 @@ def test_mappings_and_nulls(save):
         ("id,created_at\n1,March 2026\n", "is not a date"),
         ("id,created_at\n1,0001-01-01 00:00\n", "within 100 years"),
         ("id,State\n1,Parked here\n", "--map-value 'status:Parked here=queued'"),
+        ("id,status\n" + "".join(f"{n},Odd\n" for n in range(99)) + "z,Rare\n", "status:Rare=queued"),
+        ("id,status\n1,Odd\n2,Odd\n", "Row 2, column 'status', and 1 more like it"),
         ({"A": [["id"], [1]], "B": [["id"], [2]]}, "--sheet"),
         (b"PK\x03\x04 and no more", "The workbook cannot be read"),
         ("id\n" + "x" * (limits.LINE_LENGTH + 1), "a line has more than"),
-        ("id,created_at\n" + "".join(f"{n},soon\n" for n in range(99)), "Stopped looking after 20"),
+        ("id,created_at\n" + "".join(f"{n},soon {n}\n" for n in range(99)), "Stopped looking after 20"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",
 )

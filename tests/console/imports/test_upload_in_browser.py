@@ -1,4 +1,5 @@
 import pytest
+from django.db import connections
 from playwright.sync_api import expect
 
 from tests.browser.conftest import admin_page, browser, page  # noqa: F401
@@ -10,7 +11,7 @@ def test_remap_answer_the_date_question_and_import(admin_page, api, save):  # no
     api.agent("ann", {"type": ["safety"]})
     tab = admin_page
     tab.goto("/admin/import/tickets/")
-    tab.set_input_files("[name=file]", save("Ref;Opened;Kind\nR1;01/02/2026;billing\n"))
+    tab.set_input_files("[name=file]", save([["Ref", "Opened", "Kind"], ["R1", "01/02/2026", "billing"]]))
     expect(tab.get_by_role("alert")).to_contain_text("No column holds the id")
     tab.get_by_label("Read Ref as").select_option(label="id")
     tab.get_by_role("button", name="Day first").click()
@@ -23,3 +24,4 @@ def test_remap_answer_the_date_question_and_import(admin_page, api, save):  # no
     expect(tab.locator("#summary")).to_contain_text("Imported")
     ticket = Ticket.objects.get()
     assert (ticket.external_id, ticket.created_at.month, ticket.category.labels) == ("R1", 2, {"type": ["billing"]})
+    connections.close_all()  # Inside Playwright's event loop Django opens one more, which nothing else closes.

@@ -49,10 +49,12 @@ form.addEventListener("submit", (event) => {
 // So that choosing the same file again, after mending it, counts as a change.
 form.elements.file.addEventListener("click", (event) => (event.target.value = ""));
 form.addEventListener("change", (event) => {
+  // Captured and stopped, or Unfold would write the file's name into the nearest text box.
+  event.stopPropagation();
   if (["file", "sheet", "encoding"].includes(event.target.name)) result.replaceChildren();
   if (event.target.name === "file") form.elements.order.value = "";
   send("check");
-});
+}, { capture: true });
 result.addEventListener("click", (event) => {
   if (!event.target.dataset.order) return;
   form.elements.order.value = event.target.dataset.order;
