@@ -60,8 +60,10 @@ def test_editing_data_keeps_what_a_script_could_not_hold(admin_page, api):
     api.agent("asha", {"language": [f"v{number}" for number in range(3_000)]}, data={"s": "Pune", **kept})
     admin_page.goto(agent_url("asha"))
     admin_page.get_by_role("group", name="Data").get_by_label("Value").first.fill("Delhi")
-    admin_page.get_by_label("Add a language value").fill("v17")
-    admin_page.get_by_label("Add a language value").fill("v1234")
+    language = admin_page.get_by_label("Add a language value")
+    language.fill("v1234")
+    admin_page.get_by_role("button", name="Save", exact=True).click()
+    expect(language).to_have_js_property("validationMessage", "Press Enter to add this value, or clear it.")
     admin_page.get_by_label("Remove v1234").click()
     save(admin_page)
     agent = api.read("/agents/asha")
@@ -90,7 +92,7 @@ def test_an_attribute_and_a_token_are_added(admin_page, api):
     page = admin_page
     api.agent("asha", name="Asha Rao")
     page.goto(url("tickets_attribute_add"))
-    page.get_by_label("Name").fill("product")
+    page.get_by_label("Name", exact=True).fill("product")
     expect(page.get_by_label("Give “any”")).to_be_checked()
     page.get_by_text("Informs only").click()
     expect(page.get_by_label("Give “any”")).to_be_hidden()
@@ -102,7 +104,7 @@ def test_an_attribute_and_a_token_are_added(admin_page, api):
     assert api.read("/attributes/product")["response_seconds"] == {"bikes": 300}
 
     page.goto(url("api_token_add"))
-    page.get_by_label("Name").fill("tool")
+    page.get_by_label("Name", exact=True).fill("tool")
     page.get_by_text("Their own status and work").click()
     page.locator("[name=agent]").fill("rao")
     page.get_by_role("option", name="Asha Rao").click()

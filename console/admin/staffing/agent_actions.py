@@ -92,10 +92,9 @@ def leave_team(model_admin: admin.ModelAdmin, request: HttpRequest, agents: Quer
 def deactivate(model_admin: admin.ModelAdmin, request: HttpRequest, agents: QuerySet[Agent]) -> HttpResponse | None:
     if not confirmed_data(request):
         held = agents.aggregate(held=Sum("load", default=0))["held"]
-        text = (
-            f"They hold {held:,} ticket{pluralize(held)}. Whatever they hold goes back to the queue, and their "
-            "tokens and desk login stop working. Their skills and history stay, and you can reactivate them."
-        )
+        text = "Their tokens and desk login stop working. Their skills and history stay, and you can reactivate them."
+        if held:
+            text = f"This puts {held:,} ticket{pluralize(held)} back in the queue. {text}"
         return confirm(model_admin, request, f"Deactivate {_named(agents)}?", text, "Deactivate")
     _change_each(request, agents, lambda agent: {"active": False})
     return None

@@ -84,6 +84,7 @@ class ServiceForm(forms.Form):
 class ServiceAdmin(RouterAdmin):
     service_form: type[ServiceForm]
     change_form_template = "console/staffing/form.html"
+    delete_confirmation_template = "console/staffing/delete.html"
     actions: Sequence[Any] | None = None
 
     def get_fieldsets(self, request: HttpRequest, obj: Model | None = None) -> list:

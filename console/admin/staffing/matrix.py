@@ -16,7 +16,7 @@ from agents.models import Agent, Membership, SkillSet, Team
 from agents.profile import ANY
 from console.actors import actor_of
 from console.admin.base import AdminPage, show_refusal
-from console.admin.staffing.coverage import Demand, Holders, demand_by_value
+from console.admin.staffing.coverage import Demand, Holders, demand_by_value, tone_of
 from console.admin.staffing.matrix_edits import Edits, apply_cells
 from console.admin.staffing.skills import held_in_brief
 from console.admin.staffing.suggestions import agents_matching, parameter
@@ -27,7 +27,7 @@ from tickets.models import AttributeValue
 from tickets.text import fold_text
 
 AGENTS_PER_PAGE = 25
-VALUES_PER_PAGE = 10
+VALUES_PER_PAGE = 8
 
 
 class Column(NamedTuple):
@@ -39,7 +39,7 @@ class Column(NamedTuple):
 
     @property
     def tone(self) -> str:
-        return "bad" if self.demand.for_nobody else "warn" if self.demand.for_one else ""
+        return tone_of([self.demand])
 
 
 class Line(NamedTuple):
@@ -72,18 +72,19 @@ class SkillsMatrix(AdminPage):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         holders = Holders(self.catalog.vocabulary)
-        demand = demand_by_value(self.attribute, self.catalog, holders)
+        demands = demand_by_value(self.catalog, holders)
+        demand = demands.get(self.attribute, {})
         focus = self.catalog.vocabulary.label(self.attribute, parameter(self.request, "value"))
         values = Paginator(self.values(demand, focus), VALUES_PER_PAGE).get_page(self.request.GET.get("columns"))
         columns = [
             Column(
-                key, label, demand.get(key, Demand()), holders.of_value(self.attribute, key), key == fold_text(focus)
+                key, label, demand.get(key, Demand()), holders.of_value((self.attribute, key)), key == fold_text(focus)
             )
             for key, label in [(ANY, ANY), *values]
         ]
         agents = Paginator(self.agents(), AGENTS_PER_PAGE).get_page(self.request.GET.get("page"))
         return super().get_context_data(
-            attributes=self.attributes,
+            attributes=[(name, tone_of(demands[name].values())) for name in self.attributes],
             attribute=self.attribute,
             teams=Team.objects.all(),
             columns=columns,

@@ -115,7 +115,7 @@ def test_agents_are_deactivated_and_never_deleted(admin_client, api):
     api.ticket("t")
     api.next("asha")
     assert admin_client.post(agent_url("asha").replace("change", "delete"), {"post": "yes"}).status_code == 403
-    assert "They hold 1 ticket." in act(admin_client, "deactivate", "asha").text
+    assert "puts 1 ticket back in the queue" in act(admin_client, "deactivate", "asha").text
     assert api.holder("t") == ("assigned", "asha")
 
     act(admin_client, "deactivate", "asha", confirmed="")

@@ -43,6 +43,11 @@ def test_demand_is_marked_by_who_covers_the_whole_ticket(admin_client, api):
         api.ticket(f"t{number}", language=language, country=country)
     columns = [(c.label, c.agents, c.demand.waiting, c.tone) for c in matrix(admin_client)["columns"][1:]]
     assert columns == [("fr", 0, 2, "bad"), ("de", 1, 1, "bad"), ("hi", 1, 1, "warn"), ("en", 2, 1, "")]
+    # India is not why the French tickets wait. Germany is held, but never together with German.
+    assert [(c.label, c.tone) for c in matrix(admin_client, attribute="country")["columns"][1:]] == [
+        ("DE", "bad"),
+        ("IN", ""),
+    ]
 
 
 def test_a_linked_value_comes_first_and_the_rest_is_paged_and_filtered(admin_client, api):
@@ -57,7 +62,7 @@ def test_a_linked_value_comes_first_and_the_rest_is_paged_and_filtered(admin_cli
 
     assert shown(value="LAST", page=2) == (["C29", "C00"], ["a25", "a26"])
     assert shown(value="unseen", team="odd") == (["unseen", "C00"], ["a01", "a03"])
-    assert shown(columns=2, q="A1") == (["C10", "C11"], ["a10", "a11"])
+    assert shown(columns=2, q="A1") == (["C08", "C09"], ["a10", "a11"])
     assert shown(find="c2", page="x", team="nope") == (["C20", "C21"], [])
 
 
@@ -132,5 +137,6 @@ def test_coverage_agrees_with_routing(team, agents):
         holders = Holders(catalog.vocabulary)
         for labels in ({"language": "a"}, {"segment": "ab"}, {"language": "b", "segment": "a", "channel": "b"}):
             ticket = catalog.vocabulary.keys(labels)
-            assert min(holders.of_ticket(ticket), 2) == min(sum(seat.profile.covers(ticket) for seat in seats), 2)
+            demanded = [(name, key) for name in labels for key in labels[name] if name != "channel"]
+            assert holders.covering(demanded) == min(sum(seat.profile.covers(ticket) for seat in seats), 2)
         transaction.set_rollback(True)

@@ -26,6 +26,6 @@ export function select(choices, value, properties) {
 /** Asks before the person leaves the page, other than by submitting `form`. */
 export function guardUnsaved(form, hasUnsaved) {
   let submitted = false;
-  form.addEventListener("submit", () => (submitted = true));
+  form.addEventListener("submit", (event) => (submitted = !event.defaultPrevented));
   window.addEventListener("beforeunload", (event) => !submitted && hasUnsaved() && event.preventDefault());
 }

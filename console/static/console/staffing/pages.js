@@ -23,6 +23,15 @@ for (const input of document.querySelectorAll("[data-suggest]")) {
 
 for (const { form } of document.querySelectorAll(".st-form")) {
   form.addEventListener("change", () => (edited = true));
+  form.addEventListener("submit", (event) => {
+    // Half a search is no value to add, and dropping it in silence would lose a skill.
+    const unpicked = [...form.querySelectorAll(".st-chips > input")].find((input) => input.value.trim());
+    if (!unpicked) return;
+    event.preventDefault();
+    unpicked.setCustomValidity("Press Enter to add this value, or clear it.");
+    unpicked.reportValidity();
+    unpicked.addEventListener("keydown", () => unpicked.setCustomValidity(""), { once: true });
+  });
   guardUnsaved(form, () => edited);
 }
 

@@ -36,6 +36,7 @@ export function skillsEditor(root, sets, { attributes }, changed) {
     const holds = (value) => held.some((skill) => skill.value.toLowerCase() === value.toLowerCase());
 
     function redraw(edited) {
+      if (edited) input.value = "";
       const typed = held.length > SHOWN ? input.value.trim().toLowerCase() : "";
       const matching = held.filter((skill) => skill.value.toLowerCase().includes(typed));
       chips.replaceChildren(...matching.slice(-SHOWN).map((skill) => chip(held, skill, redraw)));
@@ -52,7 +53,6 @@ export function skillsEditor(root, sets, { attributes }, changed) {
 
     function add(value) {
       if (value && !holds(value)) held.push({ value, level: null });
-      input.value = "";
       redraw(true);
     }
 
