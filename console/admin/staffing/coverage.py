@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import and_
 
 from django.contrib.postgres.aggregates import ArrayAgg
 from django.utils import timezone
@@ -29,16 +31,17 @@ class Demand:
 
 
 class Holders:
-    """Skill sets by the values that they hold: `Profile.covers`, turned round to ask of thousands at once."""
+    """Skill sets by the values that they hold: `Profile.covers`, turned round to ask of thousands at once.
+
+    It reads the rows, not routing's profiles, which take ten times as long to build after an attribute changes.
+    """
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         members = Membership.objects.filter(agent__active=True).values_list("team").annotate(agents=ArrayAgg("agent"))
         teams = dict(members.order_by())
         self._agents: list[list[int]] = []
         by_label: defaultdict[str, defaultdict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-        skill_sets = (
-            SkillSet.objects.exclude(agent__active=False).order_by().values_list("agent", "team", "skills").iterator()
-        )
+        skill_sets = SkillSet.objects.exclude(agent__active=False).order_by().values_list("agent", "team", "skills")
         for position, (agent, team, skills) in enumerate(skill_sets):
             self._agents.append([agent] if agent else teams.get(team, []))
             for name, held in skills.items():
@@ -49,18 +52,19 @@ class Holders:
         for name, positions in by_label.items():
             for label in positions:
                 self._sets[name, vocabulary.key(name, label)].update(positions[label])
+        for (name, _), held in self._sets.items():
+            held.update(by_label[name][ANY])
 
     def _holding(self, skill: Skill) -> BitMap:
-        return self._sets[skill] | self._sets[skill[0], ANY]
+        return self._sets.get(skill) or self._sets[skill[0], ANY]
 
     def of_value(self, skill: Skill) -> int:
         return len({agent for position in self._holding(skill) for agent in self._agents[position]})
 
     def covering(self, skills: Sequence[Skill]) -> int:
         """How many agents hold all of these in one skill set: 0, 1, or 2 for any more."""
-        first, *rest = map(self._holding, skills)
         agents: set[int] = set()
-        for position in first.intersection(first, *rest):
+        for position in reduce(and_, map(self._holding, skills)):
             agents.update(self._agents[position][:2])
             if len(agents) > 1:
                 return 2
