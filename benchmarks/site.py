@@ -5,6 +5,7 @@ from contextlib import ExitStack, contextmanager
 from itertools import cycle, islice
 from time import perf_counter
 from typing import Any, Self
+from urllib.parse import urlsplit
 
 import psycopg
 
@@ -58,6 +59,13 @@ class Site:
         """One untimed API call."""
         (response,) = self.time([self.request(method, f"/api/v1{path}", body)], expected=range(200, 203)).responses
         return response.json()
+
+    def agents(self) -> Iterator[dict[str, Any]]:
+        query = "limit=1000"
+        while query:
+            page = self.call("GET", f"/agents?{query}")
+            yield from page["results"]
+            query = urlsplit(page["next"] or "").query
 
     def count(self, source: str) -> int:
         return int(self.database.execute(f"SELECT count(*) FROM {source}").fetchall()[0][0])

@@ -36,8 +36,8 @@ class Floor:
             site.start(name)
         self._random, self._numbers, self._skill_sets = Random(1), count(), list(site.shape.skill_sets())
         self._streams = bench.cleanup.enter_context(selectors.DefaultSelector())
-        for agent in site.shape.agent_ids():
-            url = urlsplit(site.call("GET", f"/agents/{agent}")["stream_url"])
+        for agent in site.agents():
+            url = urlsplit(agent["stream_url"])
             stream = bench.cleanup.enter_context(socket.create_connection((HOST, url.port), TIMEOUT_SECONDS))
             stream.sendall(site.request("GET", url.path))
             if not (answer := stream.recv(2**16)).startswith(b"HTTP/1.1 200"):

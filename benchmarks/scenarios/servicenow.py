@@ -24,7 +24,7 @@ class Drain:
         self.imported = manage(self.site.environment, "import_tickets", incidents, *READING)
         self.site.database.execute("ANALYZE")
         bench.inside(self.site, record_coverage)
-        self.asking = [agent["id"] for agent in self.site.call("GET", "/agents?limit=1000")["results"]]
+        self.asking = [agent["id"] for agent in self.site.agents()]
 
     def round(self) -> Sample:
         self.site.on_shift = iter(self.asking)
