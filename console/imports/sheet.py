@@ -1,6 +1,7 @@
 """A CSV file or a workbook, as numbered rows of text."""
 
 import csv
+import re
 import shutil
 import subprocess
 import sys
@@ -26,6 +27,8 @@ Progress = Callable[[float], None]
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _BLOCK = 2**20
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
+_ANOTHER_SCRIPT = re.compile(rb"[\xc0-\xff]{4}")  # No Western word has four accents in a row.
 
 
 class Sheet:
@@ -96,9 +99,12 @@ def _encoding_of(path: Path) -> str:
         sample = next((block for block in iter(partial(file.read, _BLOCK), b"") if not block.isascii()), b"")
         while sample and not sample[-2:].isascii() and len(sample) < 2 * _BLOCK and (more := file.read(4)):
             sample += more  # So that no character is cut in two.
-    likely = ["utf_8", "utf_16", "utf_32", "cp1252"]
-    if found := charset_normalizer.from_bytes(sample, cp_isolation=likely, preemptive_behaviour=False).best():
-        return found.encoding.replace("_", "-")
+    # The surest that fits, and not the one that looks tidiest: that reads a short UTF-8 "€5" as Windows-1252.
+    matches = charset_normalizer.from_bytes(sample, threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
+    fitting = {name for match in matches for name in match.could_be_from_charset}
+    for name in _ENCODINGS:
+        if name in fitting and not (name == "cp1252" and _ANOTHER_SCRIPT.search(sample)):
+            return name.replace("_", "-")
     raise Invalid("This is no workbook, nor text in UTF-8, UTF-16 or Windows-1252. If it is text, give its --encoding.")
 
 

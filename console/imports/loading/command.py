@@ -46,8 +46,8 @@ class ImportCommand(BaseCommand):
         except KeyboardInterrupt:
             raise CommandError("Interrupted. Run the same command again to finish.", returncode=130) from None
         encoding = sys.stdout.encoding or "utf-8"
-        for line in _lines(file.table, summary):
-            self.stdout.write(_printable(line).encode(encoding, "backslashreplace").decode(encoding) + "\n")
+        text = "\n".join(map(_printable, _lines(file.table, summary)))
+        self.stdout.write(text.encode(encoding, "backslashreplace").decode(encoding))
 
 
 @contextmanager

@@ -73,7 +73,14 @@ def test_the_first_accent_may_come_late(save, encoding):
     assert tickets(save(f"id,subject\n{filler}last,Crème brûlée\n", encoding))[-1].subject == "Crème brûlée"
 
 
-def test_a_named_encoding(save):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("subject", ["€5", "½ ©®™", "é"])
+def test_a_few_odd_characters_are_enough(save, encoding, subject):
+    assert tickets(save(f"id,subject\n1,{subject}\n", encoding))[0].subject == subject
+
+
+def test_another_encoding_must_be_named(save):
+    assert "--encoding" in refusal(tickets, save("id,subject\n1,Привет\n", "cp1251"))
     assert tickets(save("id,subject\n1,支払い\n", "cp932"), encoding="cp932")[0].subject == "支払い"
 
 
