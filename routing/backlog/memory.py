@@ -1,21 +1,30 @@
 """A backlog with no database, for simulations and the test kit."""
 
-from bisect import insort
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
-from heapq import merge
-from itertools import count, islice
+from datetime import UTC, datetime, timedelta
+from itertools import count
+from operator import itemgetter
+
+from pyroaring import BitMap
 
 from agents.state import AgentState
 from routing.run import Claim, Fetched, Plan, Run, WaitingTicket, Window
 from routing.tickets.state import TicketState
 from scoring.contract import Candidate
-from tickets.catalog import NO_CATEGORIES, Catalog, Categories, identity
+from tickets.catalog import Catalog, Categories, identity
 from tickets.vocabulary import Vocabulary
 
-_Entry = tuple[datetime, int, TicketState]
+_Entry = tuple[datetime, int, datetime]
+"""When a ticket began to wait, its id, and its deadline."""
+_Lane = deque[_Entry]
+"""Tickets of one category, in the order of their age and of their deadlines at once. A window is then one slice."""
+
+_NEVER = datetime.max.replace(tzinfo=UTC)
 _UNBOUNDED = Window()
+_due = itemgetter(2)
 
 
 @dataclass
@@ -25,94 +34,124 @@ class MemoryBacklog:
     catalog: Catalog
     agents: dict[int, AgentState] = field(default_factory=dict)
     tickets: dict[int, TicketState] = field(default_factory=dict)
-    _queues: dict[int, list[_Entry]] = field(default_factory=dict)
-    _occupied: Categories = NO_CATEGORIES
+    failures_in_a_row: Counter[str] = field(default_factory=Counter)
+    """By remote task."""
+    _lanes: dict[int, list[_Lane]] = field(default_factory=dict)
+    _occupied: BitMap = field(default_factory=BitMap)
     _assignments: Iterator[int] = field(default_factory=lambda: count(1))
 
     @classmethod
     def empty(cls, vocabulary: Vocabulary) -> "MemoryBacklog":
         return cls(Catalog(vocabulary))
 
-    def add(self, ticket: TicketState) -> None:
+    def add(self, ticket: TicketState, category: int | None = None) -> None:
         """Queue a ticket. Its `id` must be unique, and rise in the order of arrival."""
-        category = self.catalog.ids.get(identity(ticket.attributes))
+        category = category or self.catalog.ids.get(identity(ticket.attributes))
         if category is None:
             category = len(self.catalog.ids) + 1
             self.catalog = self.catalog.extended([(category, ticket.attributes)])
         ticket.category_id = category
         self.tickets[ticket.id] = ticket
-        if not (queue := self._queues.setdefault(category, [])):
-            self._occupied |= Categories([category])
-        insort(queue, (ticket.waiting_since, ticket.id, ticket))
+        entry = (ticket.waiting_since, ticket.id, ticket.due_at or _NEVER)
+        lanes = self._lanes.setdefault(category, [])
+        for lane in lanes:
+            if lane[-1] < entry and _due(lane[-1]) <= _due(entry):
+                lane.append(entry)
+                return
+        lanes.append(deque([entry]))
+        self._occupied.add(category)
 
     def remove(self, pk: int) -> TicketState:
         ticket = self.tickets.pop(pk)
-        queue = self._queues[ticket.category_id]
-        del queue[next(at for at, entry in enumerate(queue) if entry[1] == pk)]
-        if not queue:
-            self._occupied -= Categories([ticket.category_id])
+        lanes = self._lanes[ticket.category_id]
+        for place, lane in enumerate(lanes):
+            at = 0 if lane[0][1] == pk else bisect_left(lane, (ticket.waiting_since, pk))
+            if at < len(lane) and lane[at][1] == pk:
+                del lane[at]
+                if not lane:
+                    del lanes[place]
+                break
+        if not lanes:
+            self._occupied.remove(ticket.category_id)
         return ticket
 
     def finish(self, agent: int, category: int, now: datetime) -> None:
         """Free the capacity that one of an agent's tickets took."""
-        state = self.agents[agent]
-        holding = list(state.holding or ())
+        pk, revision, status, capacity, load, claims, _, held = self.agents[agent]
+        holding = list(held or ())
         holding.remove(category)
-        self.agents[agent] = state._replace(load=state.load - 1, idle_since=now, holding=holding)
+        self.agents[pk] = AgentState(pk, revision, status, capacity, load - 1, claims, now, holding)
 
-    def _inside(self, category: int, window: Window, now: datetime) -> Iterator[_Entry]:
-        entries = iter(self._queues[category])
-        return entries if window == _UNBOUNDED else (e for e in entries if window.admits(e[0], e[2].due_at, now))
+    def _heads(self, categories: Iterable[int], window: Window, now: datetime, depth: int | None) -> list[_Entry]:
+        """The oldest tickets in a window, oldest first."""
+        min_wait, due_within, due_after = window
+        found = []
+        for category in categories:
+            for lane in self._lanes[category]:
+                start = 0 if due_after is None else bisect_right(lane, now + timedelta(0, due_after), key=_due)
+                for at in range(start, len(lane) if depth is None else min(start + depth, len(lane))):
+                    since, pk, _ = entry = lane[at]
+                    is_bounded = min_wait is not None or due_within is not None
+                    if is_bounded and not window.admits(since, self.tickets[pk].due_at, now):
+                        break
+                    found.append(entry)
+        found.sort()
+        return found[:depth]
 
     def oldest(self, run: Run, plan: Plan) -> Fetched:
-        catalog = self.catalog
+        occupied, catalog = self._occupied, self.catalog
+        candidates = []
         for position, probes in enumerate(plan.groups):
-            candidates = [
-                Candidate(
-                    *(pk, t.external_id, 0, t.category_id, t.created_at, since, t.due_at),
-                    t.data if plan.with_data else None,
-                    *(catalog.attributes[t.category_id], catalog.shown[t.category_id]),
-                )
-                for categories, window in probes
-                for since, pk, t in islice(
-                    merge(*(self._inside(c, window, run.now) for c in categories & self._occupied)),
-                    plan.depth,
-                )
-            ]
+            for categories, window in probes:
+                if not categories.intersect(occupied):
+                    continue
+                for since, pk, _ in self._heads((categories & occupied).to_array(), window, run.now, plan.depth):
+                    ticket = self.tickets[pk]
+                    category = ticket.category_id
+                    candidates.append(
+                        Candidate(
+                            pk,
+                            ticket.external_id,
+                            0,
+                            category,
+                            ticket.created_at,
+                            since,
+                            ticket.due_at,
+                            ticket.data if plan.with_data else None,
+                            catalog.attributes[category],
+                            catalog.shown[category],
+                        )
+                    )
             if candidates:
                 return Fetched(position, candidates)
-        return Fetched(None, [])
+        return Fetched(None, candidates)
 
     def claim(self, run: Run, expires_at: datetime | None) -> Claim:
         ticket = self.remove(run.candidates[0].pk)
-        ticket.status, ticket.agent_id = "assigned", run.agent.pk
-        state = self.agents[run.agent.pk]
-        self.agents[state.pk] = state._replace(
-            load=state.load + 1,
-            claims=state.claims + 1,
-            idle_since=run.now,
-            holding=[*(state.holding or ()), ticket.category_id],
-        )
+        pk, revision, status, capacity, load, claims, _, held = self.agents[run.agent.pk]
+        ticket.status, ticket.agent_id = "assigned", pk
+        holding = [*(held or ()), ticket.category_id]
+        self.agents[pk] = AgentState(pk, revision, status, capacity, load + 1, claims + 1, run.now, holding)
         return Claim(next(self._assignments), expires_at, ticket.subject, ticket.data)
 
     def circuit_allows(self, name: str, now: datetime) -> bool:
         return True
 
     def circuit_report(self, name: str, now: datetime, *, succeeded: bool) -> None:
-        pass
+        self.failures_in_a_row[name] = 0 if succeeded else self.failures_in_a_row[name] + 1
 
     def agent_state(self, agent: int) -> AgentState:
         return self.agents[agent]
 
     def waiting(self, tickets: Sequence[int], now: datetime) -> list[WaitingTicket]:
-        found = (self.tickets[pk] for pk in tickets if pk in self.tickets)
-        return [WaitingTicket(t.id, t.category_id, t.waiting_since, t.due_at) for t in found]
+        found = map(self.tickets.get, tickets)
+        return [WaitingTicket(t.id, t.category_id, t.waiting_since, t.due_at) for t in found if t]
 
     def waiting_categories(self, window: Window, now: datetime, among: Categories | None = None) -> Categories:
-        occupied = self._occupied if among is None else self._occupied & among
+        occupied = Categories(self._occupied) if among is None else among & self._occupied
         if window == _UNBOUNDED:
             return occupied
-        return Categories([c for c in occupied if next(self._inside(c, window, now), None)])
+        return Categories([category for category in occupied if self._heads([category], window, now, 1)])
 
     def holders(self, now: datetime) -> set[int]:
         return set()
