@@ -1,0 +1,3 @@
+from console.admin.simulations import pages
+
+__all__ = ["pages"]
