@@ -12,6 +12,7 @@ from django.utils import timezone
 from routing import timers
 from routing.dispatch.dispatcher import Dispatcher
 from routing.housekeeping import Housekeeper
+from routing.simulation import jobs as simulations
 from routing.webhooks import outbox
 from routing.webhooks.sender import sending
 
@@ -41,6 +42,7 @@ LOOPS = [
     Loop("remote-steps", _firing([timers.call_remote_steps]), 0.25),
     Loop("webhooks", sending, 0.1),
     Loop("webhook-log", _firing([outbox.prune]), 60),
+    Loop("simulations", _firing([simulations.watch]), 5),
     Loop("housekeeping", lambda: nullcontext(Housekeeper().turn), 3600),
 ]
 
