@@ -3,14 +3,15 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import and_
 
 from django.contrib.postgres.aggregates import ArrayAgg
+from django.db.models import Count, Sum
 from django.utils import timezone
 from pyroaring import BitMap
 
-from agents.models import Membership, SkillSet
+from agents.models import Agent, Membership, SkillSet
 from agents.profile import ANY
 from routing.insight.census import take_census
 from tickets.catalog import Catalog
@@ -69,6 +70,16 @@ class Holders:
             if len(agents) > 1:
                 return 2
         return len(agents)
+
+
+@lru_cache(maxsize=1)
+def _holders_at(vocabulary: Vocabulary, *floor: int) -> Holders:
+    return Holders(vocabulary)
+
+
+def current_holders(vocabulary: Vocabulary) -> Holders:
+    # Agents are never deleted and their revisions only rise, so any change of skills moves one of these.
+    return _holders_at(vocabulary, *Agent.objects.aggregate(Count("pk"), Sum("revision")).values())
 
 
 def demand_by_value(catalog: Catalog, holders: Holders) -> dict[str, dict[str, Demand]]:

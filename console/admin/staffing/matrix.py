@@ -16,7 +16,7 @@ from agents.models import Agent, Membership, SkillSet, Team
 from agents.profile import ANY
 from console.actors import actor_of
 from console.admin.base import AdminPage, show_refusal
-from console.admin.staffing.coverage import Demand, Holders, demand_by_value, tone_of
+from console.admin.staffing.coverage import Demand, current_holders, demand_by_value, tone_of
 from console.admin.staffing.matrix_edits import Edits, apply_cells
 from console.admin.staffing.skills import held_in_brief
 from console.admin.staffing.suggestions import agents_matching, parameter
@@ -71,7 +71,7 @@ class SkillsMatrix(AdminPage):
         return asked if asked in self.attributes else next(iter(self.attributes), "")
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        holders = Holders(self.catalog.vocabulary)
+        holders = current_holders(self.catalog.vocabulary)
         demands = demand_by_value(self.catalog, holders)
         demand = demands.get(self.attribute, {})
         focus = self.catalog.vocabulary.label(self.attribute, parameter(self.request, "value"))

@@ -50,6 +50,23 @@ def test_demand_is_marked_by_who_covers_the_whole_ticket(admin_client, api):
     ]
 
 
+def test_coverage_follows_every_kind_of_change(admin_client, api):
+    api.ticket("t", language="fr")
+
+    def tone():
+        return matrix(admin_client)["columns"][1].tone
+
+    assert tone() == "bad"
+    api.agent("a")
+    assert tone() == "warn"
+    api.ok("PUT", "/agents/b", {"teams": ["Day"]})
+    assert tone() == "warn"
+    api.ok("PUT", "/teams/Day", {"skills": [{"language": ["fr"]}]})
+    assert tone() == ""
+    api.ok("PATCH", "/agents/a", {"active": False})
+    assert tone() == "warn"
+
+
 def test_a_linked_value_comes_first_and_the_rest_is_paged_and_filtered(admin_client, api):
     record_values(("country", f"C{number:02}") for number in range(30))
     api.ok("PUT", "/attributes/country", {"aliases": {"last": "C29"}})
