@@ -40,7 +40,7 @@ class SimulationForm(forms.ModelForm):
     first_day = _day("First day")
     last_day = _day("Last day")
 
-    arrivals = _number("Tickets, in % of the real number", 10_000, 100)
+    arrivals = _number("Ticket volume, in %", 10_000, 100, "120 is a fifth more tickets than there were.")
     add_like = forms.ChoiceField(label="Add agents like", required=False, widget=picker("Nobody"))
     add_number = _number("How many", 10_000, 1)
     remove = forms.MultipleChoiceField(label="Leave out", required=False, widget=picker("Nobody", multiple=True))

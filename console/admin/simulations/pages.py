@@ -32,7 +32,7 @@ class SimulationAdmin(RouterAdmin):
             "What if",
             {
                 "description": "These apply to both runs. With no draft, they are compared with things as they were.",
-                "fields": ("arrivals", ("add_like", "add_number"), "remove", ("team", "attribute", "value")),
+                "fields": ("arrivals", ("add_like", "add_number"), "remove", "team", ("attribute", "value")),
             },
         ),
         ("Assumptions", {"fields": ("always_present", "call_remote", "handle_seconds")}),
