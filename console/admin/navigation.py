@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from django.http import HttpRequest
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 
 
 class Link(NamedTuple):
@@ -45,10 +45,6 @@ SECTIONS = {
 
 
 def _may_open(request: HttpRequest, link: Link) -> bool:
-    try:
-        reverse(f"admin:{link.url_name}")
-    except NoReverseMatch:
-        return False
     # As everywhere in the admin, whoever may change a thing may view it.
     either = (link.permission, link.permission.replace(".view_", ".change_"))
     return not link.permission or any(map(request.user.has_perm, either))
