@@ -32,7 +32,9 @@ class Scale:
 
 def _conditions(assignment: Assignment, labels: list[str]) -> list[str]:
     """Each scorer's condition, to tell two of one name apart. Left out if the workflow's branches leave it in doubt."""
-    versions = WorkflowVersion.objects.filter(workflow__name=assignment.workflow, number=assignment.workflow_version)
+    versions = WorkflowVersion.objects.filter(
+        workflow__name=assignment.workflow, number=assignment.workflow_version or 0
+    )
     steps = [step for pk in versions.values_list("pk") for step in stored_version(*pk).definition.step_at.values()]
     chains = [[scorer for scorer in step.scorers if scorer.enabled] for step in steps if isinstance(step, Score)]
     fitting = {

@@ -1,5 +1,7 @@
 import pytest
+from django.urls import reverse
 from django.utils import timezone
+from django.utils.html import escape
 
 from routing.backlog import circuits
 from routing.insight.health import health
@@ -35,7 +37,11 @@ def test_a_new_install_shows_its_first_steps_until_they_are_taken(admin_client, 
 
 def test_an_empty_install_shows_no_empty_figures(admin_client):
     page = text_of(admin_client.get(HOME))
-    assert "Add your agents" in page
+    assert [
+        button
+        for button in ("Add an agent", "Import a file", "Open the workflows", "Make a token")
+        if button not in page
+    ] == []
     assert "Oldest wait" not in page
 
 
@@ -43,6 +49,9 @@ def test_unroutable_tickets_come_first_with_their_skill_and_their_list(admin_cli
     response = admin_client.get(HOME)
     page = text_of(response)
     assert page.index("Nobody has language: sw") < page.index("Oldest wait")
+    fix = reverse("admin:skills_matrix", query={"attribute": "language", "value": "sw"})
+    assert f'href="{escape(fix)}"' in response.text
+    assert admin_client.get(fix).status_code == 200
     (row,) = response.context["queue"]["stranded_rows"]
     assert [ticket.external_id for ticket, _ in admin_client.get(row["url"]).context["rows"]] == ["swahili"]
 

@@ -2,6 +2,7 @@ import csv
 import io
 
 import pytest
+from django.urls import reverse
 
 from console.admin.tickets import export, filters
 from routing.insight import paging
@@ -106,6 +107,7 @@ def test_a_filter_passes_over_stretches_with_no_match(floor, monkeypatch):
 
 def test_empty_lists_say_what_will_appear(admin_client):
     assert "No tickets yet" in text_of(admin_client.get(TICKETS))
+    assert f'href="{reverse("admin:import_tickets")}">Import<' in admin_client.get(TICKETS).text
     assert "No assignments yet" in text_of(admin_client.get(ASSIGNMENTS))
     assert "Nothing matches" in text_of(admin_client.get(f"{EVENTS}?ticket=none"))
 
