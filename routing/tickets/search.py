@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from django.db.models import Q, QuerySet
 from pydantic import BeforeValidator
 
-from routing.insight.paging import INDEXED, REACH, TEXT_REACH, Page, pages_of
+from routing.insight.paging import INDEXED, REACH, TEXT_REACH, Page, page_of
 from routing.records import TicketStatus
 from tickets.catalog import Catalog
 from tickets.errors import Invalid
@@ -34,10 +34,12 @@ class TicketFilter(Input):
             return TEXT_REACH
         return INDEXED if self.model_dump(exclude_defaults=True).keys() <= {"attributes"} else REACH
 
-    def page(self, rows: QuerySet[Ticket, Any], limit: int, after: int) -> Page:
-        """Oldest first. Only a search of subjects gives an empty page that is not the last."""
-        pages = pages_of(rows, limit, after, self.reach)
-        return next(page for page in pages if page.rows or page.cursor is None or self.subject)
+    def page(self, rows: QuerySet[Ticket, dict[str, Any]], limit: int, after: int) -> Page:
+        """Oldest first. Only a search of subjects, which is slow, stops short and may give an empty page."""
+        if self.subject:
+            return page_of(rows, limit, after, self.reach)
+        found = list(rows.filter(pk__gt=after).order_by("pk")[: limit + 1])
+        return Page(found[:limit], found[limit - 1]["id"] if len(found) > limit else None)
 
     def select(self, catalog: Catalog) -> QuerySet[Ticket]:
         vocabulary = catalog.vocabulary

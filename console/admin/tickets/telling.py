@@ -12,7 +12,8 @@ from routing.models import Event
 from routing.run import ROUTER
 from routing.steps.contract import If, Step
 from routing.steps.ticket import Emit, Remote, Set, Wait
-from scoring.conditions import All, AnyOf, Comparison, Not
+from routing.workflows.diff import describe_condition
+from scoring.conditions import Condition
 
 # Title, icon and tone, by type.
 KINDS: dict[str, tuple[str, str, Tone]] = {
@@ -50,7 +51,6 @@ _REASONS = {
     "no_heartbeat": "their connection went silent",
     "mirrored": "it changed in the helpdesk",
 }
-_OPERATORS = {"in": "is one of", "lt": "<", "lte": "≤", "gt": ">", "gte": "≥"}
 _LONGEST_DETAIL = 1_000
 
 
@@ -100,15 +100,8 @@ def _details(event: Event) -> Iterator[tuple[str, str]]:
             yield key.replace("_", " "), text if len(text) <= _LONGEST_DETAIL else f"{text[:_LONGEST_DETAIL]}…"
 
 
-def condition_in_words(condition: Comparison | All | AnyOf | Not) -> str:
-    if isinstance(condition, Comparison):
-        return f"{condition.key} {_OPERATORS.get(condition.op, condition.op)} {plain(condition.value)}".strip()
-    if isinstance(condition, Not):
-        return f"not ({condition_in_words(condition.negated)})"
-    word, parts = (" and ", condition.all) if isinstance(condition, All) else (" or ", condition.any)
-    return word.join(
-        condition_in_words(p) if isinstance(p, Comparison) else f"({condition_in_words(p)})" for p in parts
-    )
+def condition_in_words(condition: Condition) -> str:
+    return describe_condition(condition.model_dump(by_alias=True))
 
 
 def step_in_words(step: Step | None, entry: Mapping[str, Any]) -> str:

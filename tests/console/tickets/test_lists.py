@@ -99,10 +99,13 @@ def test_pages_give_every_match_once(api, monkeypatch, newest, limit, near, reac
     assert seen == list(matches.order_by("-pk" if newest else "pk"))
 
 
-def test_a_filter_passes_over_stretches_with_no_match(floor, monkeypatch):
+def test_the_api_stops_short_only_in_a_search_of_subjects(api, floor, monkeypatch):
     monkeypatch.setattr(search, "REACH", 1)
-    page = search.TicketFilter(status=["completed"]).page(Ticket.objects.filter(status="completed"), 10, 0)
-    assert [ticket.external_id for ticket in page.rows] == ["done"]
+    monkeypatch.setattr(search, "TEXT_REACH", 2)
+    assert [ticket["id"] for ticket in api.read("/tickets?status=completed")["results"]] == ["done"]
+    first = api.read("/tickets?subject=still")
+    assert first["results"] == []
+    assert [ticket["id"] for ticket in api.read(first["next"])["results"]] == ["today"]
 
 
 def test_empty_lists_say_what_will_appear(admin_client):

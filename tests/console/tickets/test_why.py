@@ -43,7 +43,7 @@ def test_the_timeline_tells_events_and_workflow_steps_in_words(admin_client, api
         "Assigned · Asha",
         "Reason: Wrong desk",
         "Workflow triage version 1",
-        "Checked whether language is one of hi, ur or (not (type exists)): yes",
+        'Checked whether ticket language is one of "hi", "ur" or not (ticket type is set): yes',
         "Set priority to high. Set the deadline 1 h 30 min ahead",
         "Began to wait 15 min",
         "trip fare: 12; paid: yes",
@@ -70,7 +70,7 @@ def test_an_assignment_shows_groups_scorers_failures_and_runners_up(admin_client
     for words in (
         "safety Passed over",
         "rest Chosen",
-        "add +10 min add if language is hi −2 min 30 s add if language is en Did not apply",
+        'add +10 min add if ticket language is "hi" −2 min 30 s add if ticket language is "en" Did not apply',
         "multiply Failed It raised ZeroDivisionError",
         "Score 7 min 30 s",
         "second 5 min 2 min 30 s less",
