@@ -4,6 +4,8 @@ from typing import Any
 from celery import Celery, signals
 from django.db import close_old_connections
 
+from config.connections import drop_closed_connection
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
 app = Celery("ticket_router")
@@ -17,3 +19,4 @@ def drop_broken_connections(task: Any, **_: Any) -> None:
     """Workers keep their database connection, so one that died would fail every later task."""
     if not task.request.is_eager:
         close_old_connections()
+        drop_closed_connection()

@@ -3,7 +3,7 @@
 from psycopg import ProgrammingError
 from psycopg.conninfo import conninfo_to_dict
 
-from config.settings.environment import text
+from config.settings.environment import env, text
 
 DATABASE_URL = text("DATABASE_URL")
 REDIS_URL = text("REDIS_URL")
@@ -23,19 +23,29 @@ DATABASES = {
         "PORT": _connection.pop("port", ""),
         # Connecting, or even a health check, would be a large part of a routing request.
         "CONN_MAX_AGE": None,
-        # The ORM binds on the client and is never prepared; raw psycopg cursors are, from their first use.
-        "OPTIONS": {"connect_timeout": 2, "prepare_threshold": 0, **_connection},
+        "DISABLE_SERVER_SIDE_CURSORS": True,  # They would not pass PgBouncer.
+        "OPTIONS": {
+            "connect_timeout": 2,
+            # A host that vanishes closes no connection. With these, a call to it fails in seconds, not hours.
+            "tcp_user_timeout": 5_000,
+            "keepalives_idle": 2,
+            "keepalives_interval": 1,
+            "keepalives_count": 3,
+            # The ORM binds on the client and is never prepared; raw psycopg cursors are, from their first use.
+            "prepare_threshold": 0 if env.bool("ROUTER_PREPARED_STATEMENTS", default=True) else None,
+            **_connection,
+        },
     }
 }
 
-ROUTER_QUEUES = ["prioritize", "fetch", "score", "assign", "tickets", "webhooks", "simulation"]
+ROUTER_QUEUES = ["prioritize", "fetch", "score", "assign", "simulation"]
 
 CELERY_BROKER_URL = REDIS_URL
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # A worker outlasts any Redis outage.
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_ACCEPT_CONTENT = ["json"]
 CELERY_TASK_SERIALIZER = "json"
-CELERY_TASK_DEFAULT_QUEUE = "tickets"  # Celery's own default is a queue that no worker here consumes.
+CELERY_TASK_DEFAULT_QUEUE = "score"  # Celery's own default is a queue that no worker here consumes.
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_ACKS_LATE = True
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
