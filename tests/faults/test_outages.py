@@ -1,0 +1,103 @@
+"""What callers see while a server is away. Timeouts here only tell an answer from a hang."""
+
+from itertools import count
+
+import httpx
+import pytest
+
+from config.stack.system import wait_until
+
+ids = (f"id-{number}" for number in count())
+ASYNC = {"Prefer": "respond-async"}
+
+
+@pytest.fixture
+def api(site):
+    site.api.http.timeout = httpx.Timeout(10)
+    return site.api
+
+
+def hire(api, **fields):
+    """An agent with a language of their own, so that no other test's tickets reach them."""
+    agent = next(ids)
+    api.agent(agent, {"language": [agent]}, **fields)
+    return agent
+
+
+def serve_one(api, agent):
+    """Intake, `next` and `complete`. Returns the assignment."""
+    ticket = api.ticket(next(ids), age=60, language=agent)
+    assignment = api.next(agent)
+    assert assignment["ticket"]["id"] == ticket["id"]
+    assert api.ok("POST", f"/assignments/{assignment['id']}/complete")["status"] == "completed"
+    return assignment
+
+
+def remote_scorer_answers(api, agent):
+    return serve_one(api, agent)["score"] < 0  # It negates.
+
+
+def a_worker_answers(api):
+    agent = hire(api)
+    api.ticket(next(ids), language=agent)
+    run = api.post(f"/agents/{agent}/next", headers=ASYNC).json()
+    return run["status"] == "pending" and wait_until(lambda: api.read(run["url"])["status"] == "assigned", 2)
+
+
+def an_offer_is_made(api):
+    agent = hire(api, push=True)
+    api.ticket(next(ids), language=agent)
+    return wait_until(lambda: api.live(agent), 30)
+
+
+@pytest.mark.parametrize("outage", ["redis_killed", "redis_frozen"])
+def test_work_goes_on_without_redis(site, api, outage):
+    plain, remote = hire(api), hire(api, teams=["remote"])
+    assert wait_until(lambda: remote_scorer_answers(api, remote), 60)
+
+    with getattr(site, outage)():
+        for _ in range(6):  # Past the failures that open the circuit.
+            serve_one(api, plain)
+            assert not remote_scorer_answers(api, remote)
+        api.ok("POST", "/tickets/bulk", [{"id": next(ids), "attributes": {"language": plain}}])
+        assert api.post(f"/agents/{plain}/next", headers=ASYNC).json()["status"] == "assigned"
+        assert an_offer_is_made(api)
+
+    assert wait_until(lambda: remote_scorer_answers(api, remote), 60)
+    assert wait_until(lambda: a_worker_answers(api), 60)
+
+
+def test_without_postgres_callers_are_told_to_retry_and_all_comes_back(site, api):
+    agent = hire(api, capacity=2)
+    api.ticket(next(ids), language=agent)
+    held = api.next(agent)
+    calls = [
+        ("POST", "/tickets", {"id": "refused"}),
+        ("POST", f"/agents/{agent}/next"),
+        ("POST", f"/assignments/{held['id']}/complete"),
+        ("GET", "/events"),
+    ]
+
+    with site.postgres_crashed():
+        for call in calls * 3:  # On connections that have died, and on none.
+            response = api.send(*call)
+            assert (response.status_code, response.headers["Retry-After"]) == (503, "1")
+            assert response.json()["code"] == "unavailable"
+        assert api.http.get("/readyz").status_code == 503
+        assert api.http.get("/healthz").status_code == 200
+
+    assert wait_until(lambda: all(api.http.get("/readyz").status_code == 200 for _ in range(30)), 60)
+    assert api.get("/tickets/refused").status_code == 404
+    assert [assignment["id"] for assignment in api.live(agent)] == [held["id"]]
+    serve_one(api, agent)
+    assert an_offer_is_made(api)
+    assert wait_until(lambda: a_worker_answers(api), 60)
+
+
+@pytest.mark.parametrize(("outage", "check"), [("redis_frozen", "redis"), ("postgres_crashed", "postgres")])
+def test_the_doctor_names_the_server_that_is_away(site, outage, check):
+    with getattr(site, outage)():
+        result = site.command("doctor")
+
+    assert result.returncode == 1
+    assert result.stderr.startswith(f"CommandError: These checks failed: {check}")
