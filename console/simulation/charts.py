@@ -46,13 +46,12 @@ def timeline(runs: Sequence[RunSummary], measure: Measure) -> Timeline | None:
     top = _round_up(highest, measure)
 
     def path(run: RunSummary) -> str:
-        commands, is_drawing = [], False
-        for period in run.timeline:
-            if (number := getattr(period, measure.field)) is not None:
-                point = f"{_percent((period.start - start) / (end - start), 1)},{_percent(top - number, top)}"
-                commands.append(f"L{point}" if is_drawing else f"M{point}h0")  # A lone point shows as a dot.
-            is_drawing = number is not None
-        return "".join(commands)
+        points = [
+            f"{_percent((period.start - start) / (end - start), 1)},{_percent(top - number, top)}"
+            for period in run.timeline
+            if (number := getattr(period, measure.field)) is not None
+        ]
+        return f"M{'L'.join(points)}h0" if points else ""  # With `h0`, a lone point shows as a dot.
 
     span = end - start
     spelling = "%d %b %Y" if span > timedelta(days=300) else "%d %b" if span > timedelta(days=5) else "%d %b %H:%M"
