@@ -5,8 +5,9 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from itertools import count
+from itertools import count, groupby, islice
 from operator import itemgetter
+from typing import NamedTuple
 
 from pyroaring import BitMap
 
@@ -14,7 +15,7 @@ from agents.state import AgentState
 from routing.run import Claim, Fetched, Plan, Run, WaitingTicket, Window
 from routing.tickets.state import TicketState
 from scoring.contract import Candidate
-from tickets.catalog import Catalog, Categories, identity
+from tickets.catalog import Catalog, Categories, identity, per_catalog
 from tickets.vocabulary import Vocabulary
 
 _Entry = tuple[datetime, int, datetime]
@@ -25,6 +26,36 @@ _Lane = deque[_Entry]
 _NEVER = datetime.max.replace(tzinfo=UTC)
 _UNBOUNDED = Window()
 _due = itemgetter(2)
+
+
+class _Bands(NamedTuple):
+    """Windows that differ only in the time to the deadline, in order: each from after its start up to its end."""
+
+    min_wait: timedelta | None
+    starts: Sequence[timedelta]
+    ends: Sequence[timedelta]
+
+    @classmethod
+    def of(cls, windows: Sequence[Window]) -> "_Bands":
+        def span(seconds: float | None, unbounded: timedelta) -> timedelta:
+            return unbounded if seconds is None else timedelta(seconds=seconds)
+
+        bounds = sorted((span(w.due_within, timedelta.max), span(w.due_after, timedelta.min)) for w in windows)
+        ends, starts = zip(*bounds, strict=True)
+        min_wait = windows[0].min_wait
+        return cls(None if min_wait is None else timedelta(seconds=min_wait), starts, ends)
+
+
+@per_catalog
+def _classes(catalog: Catalog, plan: Plan) -> list[list[tuple[Categories, _Bands]]]:
+    """Each group's probes, with those that share their categories made one."""
+    return [
+        [
+            (categories, _Bands.of([probe.window for probe in alike]))
+            for (categories, _), alike in groupby(probes, lambda probe: (probe.categories, probe.window.min_wait))
+        ]
+        for probes in plan.groups
+    ]
 
 
 @dataclass
@@ -82,30 +113,38 @@ class MemoryBacklog:
         holding.remove(category)
         self.agents[pk] = AgentState(pk, revision, status, capacity, load - 1, claims, now, holding)
 
-    def _heads(self, categories: Iterable[int], window: Window, now: datetime, depth: int | None) -> list[_Entry]:
-        """The oldest tickets in a window, oldest first."""
-        min_wait, due_within, due_after = window
-        found = []
+    def _heads(self, categories: Iterable[int], bands: _Bands, now: datetime, depth: int | None) -> list[_Entry]:
+        """The oldest tickets of each band, oldest first. Empty bands cost nothing."""
+        found: dict[int, list[_Entry]] = {}
+        newest = _NEVER if bands.min_wait is None else now - bands.min_wait
         for category in categories:
             for lane in self._lanes[category]:
-                start = 0 if due_after is None else bisect_right(lane, now + timedelta(0, due_after), key=_due)
-                for at in range(start, len(lane) if depth is None else min(start + depth, len(lane))):
-                    since, pk, _ = entry = lane[at]
-                    is_bounded = min_wait is not None or due_within is not None
-                    if is_bounded and not window.admits(since, self.tickets[pk].due_at, now):
+                at, size = 0, len(lane)
+                while at < size and (entry := lane[at])[0] <= newest:
+                    band = bisect_left(bands.ends, time_left := entry[2] - now)
+                    if band == len(bands.ends):
                         break
-                    found.append(entry)
-        found.sort()
-        return found[:depth]
+                    if time_left <= (start := bands.starts[band]):
+                        at = bisect_right(lane, now + start, at, key=_due)
+                        continue
+                    end = bands.ends[band]
+                    after = size if lane[-1][2] - now <= end else bisect_right(lane, now + end, at, key=_due)
+                    found.setdefault(band, []).append(entry)
+                    if depth != 1:
+                        found[band] += [
+                            e for e in islice(lane, at + 1, min(after, at + (depth or size))) if e[0] <= newest
+                        ]
+                    at = after
+        return [entry for entries in found.values() for entry in sorted(entries)[:depth]]
 
     def oldest(self, run: Run, plan: Plan) -> Fetched:
         occupied, catalog = self._occupied, self.catalog
         candidates = []
-        for position, probes in enumerate(plan.groups):
-            for categories, window in probes:
+        for position, classes in enumerate(_classes(catalog, plan)):
+            for categories, bands in classes:
                 if not categories.intersect(occupied):
                     continue
-                for since, pk, _ in self._heads((categories & occupied).to_array(), window, run.now, plan.depth):
+                for since, pk, _ in self._heads((categories & occupied).to_array(), bands, run.now, plan.depth):
                     ticket = self.tickets[pk]
                     category = ticket.category_id
                     candidates.append(
@@ -151,7 +190,8 @@ class MemoryBacklog:
         occupied = Categories(self._occupied) if among is None else among & self._occupied
         if window == _UNBOUNDED:
             return occupied
-        return Categories([category for category in occupied if self._heads([category], window, now, 1)])
+        bands = _Bands.of([window])
+        return Categories([category for category in occupied if self._heads([category], bands, now, 1)])
 
     def holders(self, now: datetime) -> set[int]:
         return set()
