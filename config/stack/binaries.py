@@ -27,6 +27,12 @@ def postgres_folder(major: int | None) -> Path:
     return fetch("postgresql", major or FETCHED_POSTGRES)
 
 
+def postgres_clients(major: int) -> Path:
+    """The folder with `pg_dump` and `psql` of this major version. A newer one writes SQL that the server refuses."""
+    without_server = DEBIAN_POSTGRES / str(major) / "bin"
+    return without_server if (without_server / "pg_dump").exists() else postgres_folder(major)
+
+
 def redis_program() -> Path:
     installed = shutil.which("redis-server") or shutil.which("valkey-server")
     if installed and not fetch_only():

@@ -66,3 +66,10 @@ def test_pull_push_and_queued_runs_work_in_transaction_mode(api, start_process, 
     api.ticket("offered")
     assert wait_until(lambda: api.holder("offered") == ("offered", "pushed"), 30)
     assert len(api.events("type=ticket.completed")) == len(tickets)
+
+
+def test_prepared_statements_do_not_pass_a_pool_that_does_not_track_them(api, start_process, pooled_url):
+    """The control: the test above would notice anything that relied on a session."""
+    api = api.over(start_process("web", DATABASE_URL=pooled_url).url)
+
+    assert any(api.get("/agents").status_code >= 500 for _ in range(200))
