@@ -151,6 +151,11 @@ class Ticket(models.Model):
                 name="ticket_queue_by_category",
                 condition=ROUTABLE,
             ),
+            models.Index(
+                name="ticket_queue_by_deadline",
+                fields=("category", "due_at"),
+                condition=ROUTABLE & Q(due_at__isnull=False),
+            ),
             models.Index(name="ticket_queue_by_age", fields=("waiting_since", "id"), condition=ROUTABLE_BY_AGE),
             models.Index(name="ticket_by_agent", fields=("agent", "status"), condition=Q(agent__isnull=False)),
             models.Index(name="ticket_deadline_timer", fields=("due_at",), condition=AWAITING_DEADLINE),

@@ -30,7 +30,16 @@ LANGUAGE sql STABLE AS $$
             SELECT head.* FROM unnest(class.categories) category, LATERAL (
                 SELECT *
                 FROM routing_open_tickets(asker, clock, passed, class.min_wait, class.due_after, class.due_within)
-                WHERE category_id = category ORDER BY waiting_since, id LIMIT class.per_category
+                WHERE category_id = category AND (
+                    -- Finding a deadline window empty by age would mean reading the whole category.
+                    class.due_within IS NULL OR (
+                        SELECT due_at FROM tickets_ticket
+                        WHERE status = 'queued' AND ready AND category_id = category
+                          AND due_at > coalesce(clock + class.due_after, '-infinity')
+                        ORDER BY due_at LIMIT 1
+                    ) <= clock + class.due_within
+                )
+                ORDER BY waiting_since, id LIMIT class.per_category
             ) head
             ORDER BY waiting_since, id LIMIT depth
         ) heads

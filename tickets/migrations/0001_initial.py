@@ -243,6 +243,11 @@ class Migration(migrations.Migration):
                         name="ticket_queue_by_category",
                     ),
                     models.Index(
+                        condition=models.Q(("ready", True), ("status", "queued"), ("due_at__isnull", False)),
+                        fields=["category", "due_at"],
+                        name="ticket_queue_by_deadline",
+                    ),
+                    models.Index(
                         condition=models.Q(("ready", True), ("status", "queued"), ("category__gt", 0)),
                         fields=["waiting_since", "id"],
                         name="ticket_queue_by_age",
