@@ -1,3 +1,4 @@
+import gc
 import os
 import socket
 
@@ -16,3 +17,6 @@ class ProjectConfig(AppConfig):
 
     def ready(self) -> None:
         import config.celery  # noqa: F401 - every shared task binds to this app
+
+        # By default a large batch sets off full collections, which walk all of Django and cost as much as the batch.
+        gc.set_threshold(100_000)

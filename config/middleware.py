@@ -3,6 +3,7 @@ import re
 from collections.abc import Callable
 from os import urandom
 from time import perf_counter
+from typing import cast
 
 from django.core.handlers.exception import convert_exception_to_response
 from django.http import HttpRequest, HttpResponseBase
@@ -37,7 +38,6 @@ def tag_request(get_response: Responder) -> Responder:
 def api_shortcut(get_response: Responder) -> Responder:
     """Calls API views directly. They use no session, cookie or frame, so the middleware below would only cost time."""
 
-    @convert_exception_to_response
     def call_view(request: HttpRequest) -> HttpResponseBase:
         match = request.resolver_match = get_resolver().resolve(request.path_info)
         response: HttpResponseBase = match.func(request, *match.args, **match.kwargs)
@@ -45,11 +45,13 @@ def api_shortcut(get_response: Responder) -> Responder:
         response["Content-Length"] = len(response.content)  # type: ignore[attr-defined]
         return response
 
+    respond = cast(Responder, convert_exception_to_response(call_view))
+
     def middleware(request: HttpRequest) -> HttpResponseBase:
         if not request.path_info.startswith("/api/v1/") or request.path_info in _PAGES:
             return get_response(request)
         started = perf_counter()
-        response = call_view(request)
+        response = respond(request)
         route = getattr(request.resolver_match, "route", "")
         series(API_SECONDS, route, str(response.status_code)).observe(perf_counter() - started)
         return response

@@ -1,3 +1,5 @@
+import gc
+
 from django.core.wsgi import get_wsgi_application
 from django.db import connections
 from django.urls import get_resolver
@@ -10,3 +12,4 @@ application = get_wsgi_application()
 # Before gunicorn forks: import every view once for all workers, and leave them no connection to share.
 get_resolver().url_patterns  # noqa: B018
 connections.close_all()
+gc.freeze()  # What is loaded by now lives for ever. No request should pause to find that out.

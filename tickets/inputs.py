@@ -3,6 +3,7 @@
 import math
 import re
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from typing import Annotated, Any
 
 from django.utils import timezone
@@ -47,6 +48,7 @@ def _addressable(text: str) -> str:
     return text
 
 
+@lru_cache(maxsize=65_536)
 def _value(text: str) -> str:
     if _CONTROL.search(text := text.strip()):
         raise ValueError("A value cannot contain control characters such as NUL")

@@ -24,7 +24,7 @@ def allows(name: str, now: datetime) -> bool:
         _open_until[name] = retry_at
     # Past that time calls go through again, and the first failure reopens it. Reserving the trial for one
     # caller would let a request that finds no ticket use it up.
-    return failures < FAILURES_TO_OPEN or now >= retry_at
+    return bool(failures < FAILURES_TO_OPEN or now >= retry_at)
 
 
 def report(name: str, now: datetime, *, succeeded: bool) -> None:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from datetime import datetime
+from operator import attrgetter
 from typing import Any
 
 from routing.metrics import STEP_ERRORS, series
@@ -15,6 +16,7 @@ from tickets.categories import category_ids
 from tickets.sql import jsonb, run_sql
 
 COLUMNS = [field.name for field in fields(TicketState) if field.name not in ("attributes", "events")]
+_columns_of = attrgetter(*COLUMNS)
 _VALUES = ", ".join(name for name in COLUMNS if name != "id")
 
 # Numbered in the order sent, but inserted in the order of their ids, so that overlapping batches cannot deadlock.
@@ -53,6 +55,11 @@ _SAVE_RUNS = """
 """
 
 
+def _rows(tickets: Sequence[TicketState]) -> str:
+    """Nulls are left out, since PostgreSQL would only spend time reading them."""
+    return jsonb([{c: v for c, v in zip(COLUMNS, _columns_of(t), strict=True) if v is not None} for t in tickets])
+
+
 def categorise(tickets: Sequence[TicketState], catalog: Catalog) -> None:
     for ticket, category in zip(tickets, category_ids(catalog, [t.attributes for t in tickets]), strict=True):
         ticket.category_id = category
@@ -60,7 +67,7 @@ def categorise(tickets: Sequence[TicketState], catalog: Catalog) -> None:
 
 def insert(tickets: Sequence[TicketState], actor: str, now: datetime) -> list[TicketState]:
     """Returns those that were new, with their `id` set. Writes their `ticket.created` events too."""
-    ids = dict(run_sql(_INSERT, jsonb(tickets), now, actor))
+    ids = dict(run_sql(_INSERT, _rows(tickets), now, actor))
     for ticket in tickets:
         ticket.id = ids.get(ticket.external_id, 0)
     return [ticket for ticket in tickets if ticket.id]
@@ -73,7 +80,7 @@ def lock(pks: Sequence[int]) -> list[TicketState]:
 
 def update(tickets: Sequence[TicketState]) -> None:
     if tickets:
-        run_sql(_UPDATE, jsonb(tickets), [ticket.id for ticket in tickets])
+        run_sql(_UPDATE, _rows(tickets), [ticket.id for ticket in tickets])
 
 
 def open_runs(pks: Sequence[int]) -> defaultdict[int, list[Progress]]:

@@ -1,6 +1,5 @@
 """What `import_tickets` and `import_agents` share."""
 
-import gc
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -33,8 +32,6 @@ class ImportCommand(BaseCommand):
         parser.add_argument("--dry-run", action="store_true", help="Say what would happen, and change nothing.")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        # By default the collector walks each batch many times over, which takes a third of the reading time.
-        gc.set_threshold(100_000)
         try:
             file = self.file_type(options["file"], current_vocabulary(), options_from(options))
             with progress_bars() as stages:
