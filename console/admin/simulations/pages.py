@@ -8,6 +8,7 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.formats import date_format
 from django.utils.http import urlencode
+from django.utils.timezone import localtime
 
 from console.actors import actor_of
 from console.admin.base import RouterAdmin, Tone, badge
@@ -25,7 +26,7 @@ TONES: dict[str, Tone] = {"queued": "neutral", "running": "accent", "done": "goo
 class SimulationAdmin(RouterAdmin):
     form = SimulationForm
     add_form_template = "simulation/add.html"
-    list_display = ("compared", "period", "changes", "state", "author", "created_at")
+    list_display = ("compared", "period", "changes", "state", "author", "asked")
     fieldsets = (
         (None, {"fields": ("workflow", ("first_day", "last_day"))}),
         (
@@ -65,6 +66,10 @@ class SimulationAdmin(RouterAdmin):
     def state(self, simulation: Simulation) -> str:
         share = f" {simulation.progress:.0%}" if simulation.status == Simulation.Status.RUNNING else ""
         return badge(f"{simulation.get_status_display()}{share}", TONES[simulation.status])
+
+    @admin.display(description="Started")
+    def asked(self, simulation: Simulation) -> str:
+        return date_format(localtime(simulation.created_at), "j M Y, H:i")
 
     def save_model(self, request: HttpRequest, obj: Simulation, form: SimulationForm, change: bool) -> None:
         obj.what_if = form.what_if().model_dump()
