@@ -11,14 +11,14 @@ from agents.state import AgentState
 from routing.backlog.memory import MemoryBacklog
 from routing.dispatch.matcher import Matcher
 from routing.models import Trigger
-from routing.run import Backlog, Request, Run, WaitingTicket
+from routing.run import Backlog, Request, Run, WaitingTicket, Window
 from routing.seats import Seat
 from routing.simulation.policy import Policy
 from routing.simulation.scenario import FAR_FUTURE, Scenario, Shift
 from routing.simulation.trace import Fate, Reason, Trace
 from routing.tickets import flows
 from routing.tickets.state import TicketState
-from routing.workflows.definition import route_for, walk
+from routing.workflows.definition import Route, route_for, walk
 from scoring.remote import RemoteFailure
 from tickets.errors import Invalid, Unavailable
 
@@ -29,6 +29,7 @@ REPORT_EVERY = 256
 # Production would go on without the task, but here each call costs its timeout and the result would mislead.
 REMOTE_FAILURES_TO_STOP = 10
 _NO_DATA: dict[str, Any] = {}
+_NOTHING: list[Any] = []
 
 
 def play(scenario: Scenario, policy: Policy, on_progress: OnProgress = lambda done: None) -> Trace:
@@ -65,8 +66,7 @@ class _Engine:
                 self._become_available(seat)
             else:
                 self._await_shift(seat, iter(shifts))
-        windows = {group.window for seat in self.seats for group in seat.groups(catalog)}
-        self.thresholds = [w for w in windows if w.min_wait is not None or w.due_within is not None]
+        self.thresholds = {window for route in {seat.route for seat in self.seats} for window in _thresholds(route)}
 
     def run(self, on_progress: OnProgress) -> Trace:
         """Ends because nothing is put on the agenda more than a fixed number of times for a ticket or a shift."""
@@ -133,6 +133,7 @@ class _Engine:
             ticket.data = deepcopy(ticket.data)
             self._advance(ticket, [flows.Progress.start(version, now) for version in self.ticket_workflows])
         else:
+            ticket.derived = ticket.events = _NOTHING  # Only workflows add to these, and a million lists add up.
             self.backlog.add(ticket, self.scenario.categories[place])
             self.fresh_tickets.append(ticket)
 
@@ -165,7 +166,7 @@ class _Engine:
         patience = self.scenario.arrivals[ticket.id].patience_seconds
         if patience is not None and self.now == ticket.created_at:
             self._at(self.now + timedelta(seconds=patience), self._abandon, ticket.id)
-        openings = (_opening(ticket, window.min_wait, window.due_within) for window in self.thresholds)
+        openings = (_opening(ticket, window) for window in self.thresholds)
         if moment := min((moment for moment in openings if moment and moment > self.now), default=None):
             self._at(moment, self._look_again, ticket.id)
 
@@ -254,8 +255,18 @@ class _Engine:
             self.trace.overtime[seat.state.pk] += (self.now - left_at).total_seconds()
 
 
-def _opening(ticket: TicketState, min_wait: float | None, due_within: float | None) -> datetime | None:
-    """When a group with these thresholds starts to admit the ticket, if ever."""
+def _thresholds(route: Route) -> Iterator[Window]:
+    """The windows that can open a ticket to an idle agent, as opposed to moving it up among those open already."""
+    groups = [(g, Window(g.min_wait_seconds, g.due_within_seconds)) for g in route.prioritize.groups if g.enabled]
+    catch_alls = [set(group.relax) for group, window in groups if group.when is None and window == Window()]
+    for group, window in groups:
+        if window != Window() and not any(relaxed.issuperset(group.relax) for relaxed in catch_alls):
+            yield window
+
+
+def _opening(ticket: TicketState, window: Window) -> datetime | None:
+    """When the window starts to admit the ticket, if ever."""
+    min_wait, due_within, _ = window
     old_enough = ticket.waiting_since + timedelta(seconds=min_wait or 0)
     if due_within is None:
         return old_enough
