@@ -92,8 +92,13 @@ def outline(node: Any, indent: str = "") -> Iterator[str]:
             yield from outline(item, f"{inner}  ")
 
 
+def _without_defaults(workflow: dict[str, Any]) -> dict[str, Any]:
+    """Writing these out, or leaving them out, changes nothing."""
+    return dict(item for item in workflow.items() if item not in (("trigger", Trigger.ROUTING), ("settings", {})))
+
+
 def diff(old: Any, new: Any) -> list[Line]:
-    before, after = list(outline(old)), list(outline(new))
+    before, after = (list(outline(_without_defaults(each))) for each in (old, new))
     lines = []
     for action, i, j, k, m in difflib.SequenceMatcher(None, before, after).get_opcodes():
         if action == "equal":
@@ -101,6 +106,17 @@ def diff(old: Any, new: Any) -> list[Line]:
         else:
             lines += [Line("removed", text) for text in before[i:j]] + [Line("added", t) for t in after[k:m]]
     return lines
+
+
+def only_changes(lines: list[Line]) -> list[Line]:
+    """The lines that changed, and those that they are indented under."""
+    kept, depth = [], 0
+    for line in reversed(lines):
+        indent = len(line.text) - len(line.text.lstrip())
+        if line.change != "same" or indent < depth:
+            kept.append(line)
+            depth = indent
+    return kept[::-1]
 
 
 def as_text(lines: list[Line]) -> str:

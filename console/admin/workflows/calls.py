@@ -17,9 +17,10 @@ from console.actors import actor_of
 from console.admin.workflows.base import EDIT, READ, WorkflowView
 from console.admin.workflows.history import shown
 from routing.insight.preview import preview
+from routing.models import WorkflowVersion
 from routing.workflows import versions
 from routing.workflows.definition import Version
-from routing.workflows.diff import diff
+from routing.workflows.diff import diff, only_changes
 from routing.workflows.published import stored_version
 from routing.workflows.validation import check_size, validate
 from tickets import limits
@@ -79,12 +80,16 @@ class Changes(Call):
 
     def answer(self, work: Work) -> dict[str, Any]:
         newest = self.workflow.versions.first()
-        context = {"mine": shown(diff(newest.definition if newest else {}, work.definition)), "newest": newest}
+        context = {"mine": self.since(newest, work.definition), "newest": newest}
         if newest and newest.number != work.based_on:
             base = self.workflow.versions.filter(number=work.based_on).first()
-            context["theirs"] = shown(diff(base.definition if base else {}, newest.definition))
+            context["theirs"] = self.since(base, newest.definition)
         html = render_to_string("console/workflows/changes.html", context)
         return {"html": html, "newest": newest.number if newest else 0}
+
+    @staticmethod
+    def since(version: WorkflowVersion | None, definition: Any) -> dict[str, Any]:
+        return shown(only_changes(diff(version.definition if version else {}, definition)))
 
 
 class Publish(Call):

@@ -126,7 +126,7 @@ class _StartDraft(WorkflowView, FormMixin, ProcessFormView, AdminPage):
     template_name = "console/workflows/form.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return AdminPage.get_context_data(self, **{"form": self.get_form(), **kwargs})
+        return AdminPage.get_context_data(self, **{"form": self.get_form(), "opts": Workflow._meta, **kwargs})
 
     def form_valid(self, form: Any) -> HttpResponse:
         try:

@@ -3,7 +3,7 @@
 import jsonschema
 import pytest
 
-from routing.workflows.diff import as_text, diff, outline
+from routing.workflows.diff import as_text, diff, only_changes, outline
 from routing.workflows.schema import workflow_schema
 from routing.workflows.validation import validate
 from tests.console.workflows.generated import generated
@@ -60,3 +60,14 @@ def test_no_change_is_missing_from_a_diff():
     for seed in range(12):
         before = list(outline(generated(seed)))
         assert all(list(outline(other)) != before for other in changed_once(generated(seed)))
+
+
+def test_a_short_diff_keeps_the_way_to_each_change():
+    old = {"trigger": "agent_requests_ticket", "steps": routing_steps(scorers=[AGE])}
+    new = {"settings": {}, "steps": routing_steps(scorers=[AGE, {"scorer": "multiply", "factor": 2}])}
+    assert [text.strip() for _, text in only_changes(diff(old, new))] == [
+        "Steps:",
+        "Score",
+        "Scorers:",
+        "Multiply: factor 2",
+    ]

@@ -9,12 +9,16 @@ const PLAINER = [
   [/^The operator '(is|in)' takes .*/, "Choose a value."],
   [/^The operator '\w+' takes (.*)/, "Enter $1"],
   [/^Unknown field '\w+\.data\.'.*/, "Enter the key to read."],
-  [/^List should have at least 1 item.*/, "This needs at least one item."],
+  [/^List should have at least 1 item.*/, "Add at least one."],
   [/^String should match pattern '\^\[A-Za-z0-9\]\[A-Za-z0-9_\.-\]\*\$'.*/, "Enter a name of letters, digits, “.”, “-” and “_”."],
   [/^(Input|String) should/, "This should"],
 ];
 
-export const plainly = (issue) => PLAINER.reduce((text, [pattern, plain]) => text.replace(pattern, plain), issue.message);
+export function plainly({ path, message }) {
+  const plain = PLAINER.reduce((text, [pattern, words]) => text.replace(pattern, words), message);
+  const noun = path.match(/(step|group)s$/)?.[1];
+  return noun ? plain.replace("at least one.", `at least one ${noun}.`) : plain;
+}
 
 /** Of `places`, the one whose path is the longest start of `path`. */
 export function innermost(places, path, pathOf) {

@@ -14,7 +14,7 @@ const fail = (error) => fill(outcome, h("p.wf-issue.tr-bad", {}, error.message))
 const signed = (milliseconds) => `${milliseconds < 0 ? "−" : "+"}${roughly(milliseconds)}`;
 
 function effect({ scorer, applied, before, after, error, message }) {
-  const change = error ? "failed" : applied ? signed(after - before) : "not applied";
+  const change = error ? "failed" : !applied ? "not applied" : after === before ? "no change" : signed(after - before);
   return h(`li${error ? ".wf-danger" : ""}`, { title: message }, h("span", {}, scorer), h("span", {}, change));
 }
 

@@ -68,7 +68,6 @@ async function showChanges() {
   controls.keep.hidden = !isBehind && !faults.length;
   controls.send.disabled = controls.replace.disabled = faults.length > 0;
   if (!dialog.open) dialog.showModal();
-  byId("changes").querySelector(".wf-added, .wf-removed")?.scrollIntoView({ block: "nearest" });
 }
 
 async function publish(basedOn) {
