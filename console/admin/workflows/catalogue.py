@@ -9,7 +9,6 @@ from django.contrib import messages
 from django.db.models import Max
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import NoReverseMatch, reverse
 from django.utils.http import content_disposition_header
 from django.views.generic.edit import FormMixin, ProcessFormView
 from pydantic import BaseModel
@@ -27,13 +26,6 @@ from tickets.errors import Invalid, RouterError, parse
 
 # Room for the indentation of an exported file, which the limit on a workflow does not count.
 FILE_BYTES = 16 * limits.WORKFLOW_BYTES
-
-
-def simulation_url() -> str | None:
-    try:
-        return reverse("admin:simulation_simulation_add")
-    except NoReverseMatch:
-        return None
 
 
 class WorkflowList(WorkflowView, AdminPage):
@@ -55,7 +47,6 @@ class WorkflowList(WorkflowView, AdminPage):
             ticket=[(each, []) for each in ordered if each.trigger != Trigger.ROUTING],
             default_name=DEFAULT_NAME,
             may_edit=self.may_edit,
-            simulation_url=simulation_url(),
         )
 
 
@@ -126,7 +117,7 @@ class _StartDraft(WorkflowView, FormMixin, ProcessFormView, AdminPage):
     template_name = "console/workflows/form.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return AdminPage.get_context_data(self, **{"form": self.get_form(), "opts": Workflow._meta, **kwargs})
+        return AdminPage.get_context_data(self, **{"form": self.get_form(), **kwargs})
 
     def form_valid(self, form: Any) -> HttpResponse:
         try:
@@ -144,7 +135,7 @@ class _StartDraft(WorkflowView, FormMixin, ProcessFormView, AdminPage):
 class Create(_StartDraft):
     title = "New workflow"
     form_class = CreateForm
-    extra_context = {"verb": "Create"}
+    extra_context = {"verb": "Create", "opts": Workflow._meta}
 
     def get_initial(self) -> dict[str, Any]:
         return self.request.GET.dict()

@@ -10,7 +10,6 @@ from django.urls import reverse
 from agents.models import Agent, Team
 from console.admin.workflows.base import WorkflowPage, url_of
 from console.admin.workflows.calls import Preview
-from console.admin.workflows.catalogue import simulation_url
 from routing.models import Trigger
 from routing.workflows.diff import OPERATORS
 from routing.workflows.schema import workflow_schema
@@ -57,7 +56,6 @@ class _Editing(WorkflowPage):
             setup=setup,
             other_draft=None if draft else self.draft,
             may_preview=routing and self.request.user.has_perms(Preview.also_needs),
-            simulation_url=simulation_url() if routing else None,
         )
 
     def choices(self, *, routing: bool) -> dict[str, Any]:

@@ -195,3 +195,12 @@ def test_queries_do_not_grow_with_the_data(admin_client, api, django_assert_max_
     address = url(page, name)
     with django_assert_max_num_queries(14):
         admin_client.get(address)
+
+
+def test_a_draft_links_to_its_simulation(admin_client):
+    link = f"{reverse('admin:simulation_simulation_add')}?workflow=night"
+    versions.publish("night", SIMPLE, actor="tests")
+    assert link not in admin_client.get(url("changelist")).text
+    versions.save_draft("night", NEWEST_FIRST, actor="tests")
+    assert link in admin_client.get(url("changelist")).text
+    assert admin_client.get(link).context["adminform"].form["workflow"].value() == "night"

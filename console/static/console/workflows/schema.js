@@ -37,7 +37,8 @@ export function schemaOf(node, items) {
   const key = pluginKey(items);
   if (!key) return items;
   const found = items.oneOf.map(resolve).find((choice) => choice.properties[key].const === node?.[key]);
-  return found ?? { title: `Unknown ${key} ${node?.[key] ?? ""}`, properties: { [key]: { const: node?.[key] } } };
+  const name = node?.[key];
+  return found ?? { title: `Unknown ${key} ${name ?? ""}`, properties: { [key]: { const: name } }, required: [key] };
 }
 
 /** [key, schema] of each parameter. Those that must be given come first, and those that every scorer has last. */
