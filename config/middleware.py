@@ -9,6 +9,7 @@ from django.core.handlers.exception import convert_exception_to_response
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import get_resolver
 
+from config.connections import drop_closed_connection
 from routing.metrics import API_SECONDS, series
 from tickets.request_id import request_id
 
@@ -31,6 +32,14 @@ def tag_request(get_response: Responder) -> Responder:
         # The route, not the path, which can hold a one-time link.
         logger.info("%s %s %s", request.method, getattr(request.resolver_match, "route", "-"), response.status_code)
         return response
+
+    return middleware
+
+
+def renew_connection(get_response: Responder) -> Responder:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        drop_closed_connection()
+        return get_response(request)
 
     return middleware
 

@@ -30,6 +30,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "config.middleware.tag_request",
     "django.middleware.security.SecurityMiddleware",
+    "config.middleware.renew_connection",
     "config.middleware.api_shortcut",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django_prometheus.middleware.PrometheusBeforeMiddleware",

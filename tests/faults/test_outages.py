@@ -37,11 +37,11 @@ def remote_scorer_answers(api, agent):
     return serve_one(api, agent)["score"] < 0  # It negates.
 
 
-def a_worker_answers(api):
+def a_worker_answers(api, seconds=2):
     agent = hire(api)
     api.ticket(next(ids), language=agent)
     run = api.post(f"/agents/{agent}/next", headers=ASYNC).json()
-    return run["status"] == "pending" and wait_until(lambda: api.read(run["url"])["status"] == "assigned", 2)
+    return run["status"] == "pending" and wait_until(lambda: api.read(run["url"])["status"] == "assigned", seconds)
 
 
 def an_offer_is_made(api):
@@ -84,6 +84,8 @@ def test_without_postgres_callers_are_told_to_retry_and_all_comes_back(site, api
             assert (response.status_code, response.headers["Retry-After"]) == (503, "1")
             assert response.json()["code"] == "unavailable"
         assert api.http.get("/readyz").status_code == 503
+        page = api.http.get("/admin/", headers={"Cookie": f"sessionid={'a' * 32}"})
+        assert (page.status_code, page.headers["Retry-After"]) == (503, "1")
         assert api.http.get("/healthz").status_code == 200
 
     assert wait_until(lambda: all(api.http.get("/readyz").status_code == 200 for _ in range(30)), 60)
@@ -92,6 +94,16 @@ def test_without_postgres_callers_are_told_to_retry_and_all_comes_back(site, api
     serve_one(api, agent)
     assert an_offer_is_made(api)
     assert wait_until(lambda: a_worker_answers(api), 60)
+
+
+def test_a_restart_of_postgres_between_calls_goes_unnoticed(site, api):
+    for _ in range(10):  # Gives each process a connection.
+        api.read("/agents")
+    with site.postgres_crashed():
+        pass
+
+    assert {api.get("/agents").status_code for _ in range(10)} == {200}
+    assert a_worker_answers(api, seconds=30)
 
 
 @pytest.mark.parametrize(("outage", "check"), [("redis_frozen", "redis"), ("postgres_crashed", "postgres")])
