@@ -27,7 +27,7 @@ SWEEP_SLICE_SECONDS = 0.01
 MOST_EVENTS = 200
 ATTEMPTS = 5
 
-_ANYONE_FREE = "SELECT FROM agents_agent WHERE push AND status = 'available' AND load < capacity LIMIT 1"
+_FREE_AGENTS = "SELECT id, revision, load FROM agents_agent WHERE push AND status = 'available' AND load < capacity"
 _NEWS = "SELECT sequence, ticket_id, agent_id FROM routing_event WHERE sequence > $1::bigint ORDER BY sequence LIMIT $2"
 
 
@@ -64,8 +64,10 @@ class Dispatcher:
         if self._revisions is None:
             self._refresh(None)
         now = self.clock()
-        if run_sql(_ANYONE_FREE) and (POSTGRES.holders(now) or POSTGRES.waiting_categories(Window(), now)):
-            self._refresh(None)
+        if (free := run_sql(_FREE_AGENTS)) and (POSTGRES.holders(now) or POSTGRES.waiting_categories(Window(), now)):
+            # Events keep the seats current. This repairs any that they missed.
+            known = {pk: (s.state.revision, s.state.load) for pk, s in self.matcher.seats.items()}
+            self._refresh([pk for pk, revision, load in free if known.get(pk) != (revision, load)])
             yield from self.matcher.sweep(self.clock)
 
     def follow_news(self) -> int:
