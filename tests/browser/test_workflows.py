@@ -416,3 +416,19 @@ def test_a_viewer_reads_and_previews_but_cannot_change_anything(admin_page, floo
     control(page, "Agent").fill("ben")
     page.get_by_role("option", name="Ben Okafor").click()
     expect(page.get_by_role("region", name="Live")).to_contain_text("old")
+
+
+def test_holding_a_drag_at_the_edge_reaches_the_end_of_a_long_workflow(admin_page, api):
+    page = admin_page
+    api.publish(groups=[{"name": f"group {number}", "min_wait_seconds": 100 - number} for number in range(20)])
+    visit(page, "editor")
+    room, gap = page.locator("#canvas").bounding_box(), page.locator('[data-gap="steps[2].scorers[1]"]')
+    expect(gap).not_to_be_in_viewport()
+    page.mouse.move(*centre(button(page.locator("#palette"), "Multiply")))
+    page.mouse.down()
+    page.mouse.move(room["x"] + 20, room["y"] + room["height"] - 2, steps=5)
+    expect(page.locator(".sqd-root-start-stop-circle").last).to_be_in_viewport()
+    page.mouse.move(room["x"] + 20, room["y"] + 100)
+    page.mouse.move(*centre(gap), steps=5)
+    page.mouse.up()
+    expect(step(page, "steps[2].scorers[1]")).to_contain_text("Multiply")
