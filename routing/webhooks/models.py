@@ -66,6 +66,7 @@ class Delivery(models.Model):
         indexes = (
             models.Index(name="delivery_due", fields=("endpoint", "due_at", "id"), condition=Q(due_at__isnull=False)),
             models.Index(name="delivery_by_status", fields=("endpoint", "status", "id")),
+            models.Index(name="delivery_waiting", fields=("endpoint", "created_at"), condition=Q(status="pending")),
             models.Index(name="delivery_by_lane", fields=("lane", "endpoint", "status", "id")),
             models.Index(name="delivery_finished", fields=("finished_at",), condition=Q(finished_at__isnull=False)),
         )

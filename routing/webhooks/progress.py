@@ -18,7 +18,7 @@ def oldest_needed_sequence() -> int | None:
 
 def with_waiting_since(endpoints: QuerySet[Endpoint]) -> QuerySet[Any]:
     """Adds `waiting_since`: when the oldest pending delivery was made."""
-    pending = Delivery.objects.filter(endpoint=OuterRef("pk"), status=Status.PENDING).order_by("pk")
+    pending = Delivery.objects.filter(endpoint=OuterRef("pk"), status=Status.PENDING).order_by("created_at")
     return endpoints.annotate(waiting_since=Subquery(pending.values("created_at")[:1]))
 
 
