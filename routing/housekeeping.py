@@ -87,7 +87,8 @@ def erase(pk: int, actor: str) -> None:
             list(Endpoint.objects.order_by("pk").select_for_update(no_key=True))
             for delivery in Delivery.objects.filter(lane=lane_of(ticket.external_id)):
                 delivery.body = json.dumps(json.loads(delivery.body, object_hook=_without_text))
-                delivery.save(update_fields=["body"])
+                delivery.log = [attempt | {"response": ""} for attempt in delivery.log]
+                delivery.save(update_fields=["body", "log"])
         Assignment.objects.filter(ticket=pk).update(reason="")
         for event in Event.objects.filter(ticket=pk, data__has_key="reason"):
             Event.objects.filter(pk=event.pk).update(data=_without_text(event.data))
