@@ -4,6 +4,7 @@ import os
 import shutil
 
 import pytest
+from django.db import connections
 from playwright.sync_api import sync_playwright
 
 PASSWORD = "a password for tests"
@@ -19,6 +20,7 @@ def browser(monkeypatch):
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+        connections.close_all()  # Django opened another for that event loop.
 
 
 @pytest.fixture
