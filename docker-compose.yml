@@ -135,7 +135,7 @@ services:
 
   proxy:
     <<: *service
-    image: caddy:2
+    image: caddy:2.11  # The first whose image has curl.
     command: caddy run --config /etc/caddy/Caddyfile
     environment:
       ROUTER_HOST: ${ROUTER_HOST:?run deploy/make-env}
