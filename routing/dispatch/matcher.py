@@ -96,7 +96,9 @@ class Matcher:
         try:
             self.walk(run, self.backlog, ONLY_ASSIGN)
         finally:
-            seat.state = self.backlog.agent_state(seat.state.pk)
+            state, revision = self.backlog.agent_state(seat.state.pk), seat.state.revision
+            # The revision vouches for the profile, so it stays until the owner has read both again.
+            seat.state = state if state.revision == revision else state._replace(revision=revision)
         self.on_offer(run)
         return run
 

@@ -6,6 +6,7 @@ from agents.models import Agent
 from config.stack.system import wait_until
 from routing.dispatch.contract import Ranker
 from routing.dispatch.dispatcher import Dispatcher
+from routing.models import Event
 from tests.helpers import ANYTHING, fault, push, when
 
 
@@ -136,6 +137,17 @@ def test_a_sweep_repairs_a_lost_wake_up(api):
     Agent.objects.update(status="available")
     dispatcher.sweep()
     assert offered(api, "a") == ["t"]
+
+
+def test_no_offer_rests_on_a_skill_that_has_just_been_removed(api):
+    dispatcher = Dispatcher()
+    api.agent("a", {"language": ["fr"]}, push=True)
+    dispatcher.follow_news()
+    api.ticket("t", language="fr")
+    api.agent("a", {"language": ["en"]})
+    Event.objects.filter(type="agent.updated").delete()  # As if it had committed just after the news was read.
+    dispatcher.follow_news()
+    assert offered(api, "a") == []
 
 
 def test_going_away_withdraws_offers(api, news):
