@@ -68,7 +68,13 @@ def operation(
         ]
         description = f"{handler.__doc__ or ''}\n\nRoles: {', '.join(sorted(roles))}.".strip()
         responses = {**answers, **errors}
-        return extend_schema(request=body, responses=responses, parameters=parameters, description=description)(handler)
+        return extend_schema(
+            request=body,
+            responses=responses,
+            parameters=parameters,
+            summary=(handler.__doc__ or "").partition(".")[0],
+            description=description,
+        )(handler)
 
     return decorate
 
