@@ -1,4 +1,3 @@
-from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import F, Q
 from django.db.models.expressions import RawSQL
@@ -122,9 +121,7 @@ class Ticket(models.Model):
     )
     held_until = models.DateTimeField(null=True, blank=True, help_text="Kept for the previous agent.")
 
-    derived = ArrayField(
-        models.CharField(max_length=50), default=list, blank=True, help_text="Attributes that a workflow set."
-    )
+    derived = models.JSONField(default=dict, blank=True, help_text="What a workflow set, and what stood there before.")
     first_sent = models.UUIDField(help_text="A digest, to tell a repeated request from a clashing one.")
     last_sent = models.UUIDField(help_text="A digest, so that importing a row again changes nothing.")
     source_updated_at = models.DateTimeField(null=True, blank=True)

@@ -133,7 +133,7 @@ class _Engine:
             ticket.data = deepcopy(ticket.data)
             self._advance(ticket, [flows.Progress.start(version, now) for version in self.ticket_workflows])
         else:
-            ticket.derived = ticket.events = _NOTHING  # Only workflows add to these, and a million lists add up.
+            ticket.derived, ticket.events = _NO_DATA, _NOTHING  # Only workflows add to these, and a million add up.
             self.backlog.add(ticket, self.scenario.categories[place])
             self.fresh_tickets.append(ticket)
 

@@ -15,9 +15,8 @@ from agents.state import AgentState, profiles_of
 from routing.models import Assignment, Event, Outcome, Trigger
 from routing.simulation.policy import Policy
 from routing.simulation.scenario import FAR_FUTURE, Arrival, Scenario, Shift, Staff
-from routing.steps.ticket import Set, Wait
-from routing.workflows.validation import nodes
-from scoring.conditions import Comparison
+from routing.steps.ticket import Remote
+from routing.tickets.state import own_due_at
 from tickets.categories import current_catalog
 from tickets.models import CLOSED, Status, Ticket
 from tickets.vocabulary import Labels, Vocabulary, current_vocabulary
@@ -42,7 +41,12 @@ def scenario_of(
     """Agents have today's skills and capacity. `handle_seconds` stands in if no ticket of the period was handled."""
     vocabulary = current_vocabulary()
     notes: list[str] = []
-    arrivals = list(_arrivals(period, _workflow_values(live, vocabulary), notes, with_content=with_content))
+    # A remote step may be left out of the simulation, and then nothing would give its values again.
+    on_arrival = live.workflows.on(Trigger.CREATED)
+    replays = bool(on_arrival) and not any(
+        isinstance(s, Remote) for v in on_arrival for s in v.definition.step_at.values()
+    )
+    arrivals = list(_arrivals(period, notes, with_content=with_content, replays_workflows=replays))
     _guess_handling(arrivals, handle_seconds, notes)
     staff = [] if always_present else _recorded_staff(period, vocabulary)
     if not staff:
@@ -54,30 +58,12 @@ def scenario_of(
     return Scenario(vocabulary, arrivals, staff, notes)
 
 
-def _workflow_values(live: Policy, vocabulary: Vocabulary) -> set[tuple[str, str]]:
-    """The values that ticket workflows give, and would give again to a ticket that arrived without them."""
-    given = set()
-    for version in live.workflows.on(Trigger.CREATED):
-        parts = [node for _, node in nodes(version.definition)]
-        # A workflow that rewrites on arrival the very attribute that it reads could not do so a second time.
-        waits = any(isinstance(part, Wait) for part in parts)
-        rewritten = set() if waits else {part.key for part in parts if isinstance(part, Comparison)}
-        for step in (part for part in parts if isinstance(part, Set)):
-            for name, values in (*step.attributes.items(), *step.add.items()):
-                given |= {(name, vocabulary.key(name, value)) for value in values if name not in rewritten}
-    return given
-
-
-def _arrivals(period: Shift, given: set[tuple[str, str]], notes: list[str], *, with_content: bool) -> Iterator[Arrival]:
+def _arrivals(period: Shift, notes: list[str], *, with_content: bool, replays_workflows: bool) -> Iterator[Arrival]:
     @cache
-    def as_sent(category: int, derived: tuple[str, ...]) -> tuple[Labels, bool]:
+    def as_sent(category: int, own: tuple[tuple[str, tuple[str, ...]], ...]) -> Labels:
         catalog = current_catalog()
-        labels = catalog.labels[category]
-        kept = {
-            name: [v for v in values if name not in derived or (name, catalog.vocabulary.key(name, v)) not in given]
-            for name, values in labels.items()
-        }
-        return {name: values for name, values in kept.items() if values}, kept != labels
+        labels = {**catalog.labels[category], **dict(own)}
+        return {name: list(values) for name, values in labels.items() if values and name in catalog.vocabulary.kinds}
 
     columns = ["pk", "external_id", "created_at", "category", "derived", "due_at", "due_from_target", "status"]
     columns += ["closed_at", *(["subject", "data"] if with_content else [])]
@@ -88,8 +74,11 @@ def _arrivals(period: Shift, given: set[tuple[str, str]], notes: list[str], *, w
         after = page[-1]["pk"]
         worked = _seconds_worked([row["pk"] for row in page if row["status"] in CLOSED])
         for row in page:
-            labels, was_changed = as_sent(row["category"], tuple(row["derived"]))
-            undone += was_changed
+            derived = row["derived"] if replays_workflows else {}
+            labels = as_sent(
+                row["category"], tuple((name, tuple(own)) for name, own in derived.items() if name != "due_at")
+            )
+            undone += bool(derived)
             handle = worked.get(row["pk"]) or _UNKNOWN
             gave_up = row["status"] == Status.CANCELLED and handle == _UNKNOWN and row["closed_at"]
             yield Arrival(
@@ -98,12 +87,12 @@ def _arrivals(period: Shift, given: set[tuple[str, str]], notes: list[str], *, w
                 labels,
                 handle,
                 max(0, (row["closed_at"] - row["created_at"]).total_seconds()) if gave_up else None,
-                None if row["due_from_target"] else row["due_at"],
+                own_due_at(row["due_at"], row["due_from_target"], derived),
                 row.get("subject", ""),
                 row.get("data") or None,
             )
     if undone:
-        notes.append(f"Tickets replayed without the values that ticket workflows gave them, or replaced: {undone:,}.")
+        notes.append(f"Tickets replayed as they were before ticket workflows changed them: {undone:,}.")
 
 
 def _seconds_worked(tickets: Sequence[int]) -> dict[int, float]:

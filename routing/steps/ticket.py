@@ -33,7 +33,7 @@ class Set(TicketStep):
         added = {name: [*ticket.attributes.get(name, ()), *values] for name, values in self.add.items()}
         ticket.derive({**added, **self.attributes}, vocabulary)
         if self.due_in_seconds is not None:
-            ticket.set_due(now + timedelta(seconds=self.due_in_seconds), vocabulary, now)
+            ticket.derive_due(now + timedelta(seconds=self.due_in_seconds), vocabulary, now)
 
 
 @register
@@ -77,10 +77,11 @@ class Remote(RemoteTask, Step):
     def apply(self, raw: object, ticket: TicketState, vocabulary: Vocabulary, now: datetime) -> None:
         try:
             answer = parse(_Answer, {} if raw is None else raw, "answer")
-            data = parse(_Answer, {"data": {**ticket.data, **answer.data}}, "answer").data
+            parse(_Answer, {"data": ticket.data | answer.data}, "answer")  # Together they must keep to the limits.
             ticket.derive(answer.attributes, vocabulary)
         except Invalid as error:
             raise RemoteFailure("invalid", str(error)) from None
-        ticket.data = data
+        if answer.data:
+            ticket.derive_data(answer.data)
         if answer.due_at:
-            ticket.set_due(answer.due_at, vocabulary, now)
+            ticket.derive_due(answer.due_at, vocabulary, now)

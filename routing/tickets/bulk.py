@@ -60,9 +60,11 @@ class BulkAction(Input):
             raise Invalid(f"An action takes at most {most:,} tickets. Narrow the filter.", "filter")
         transition, acted = self.transition(), 0
         for start in range(0, len(pks), BATCH):
-            with changing(pks[start : start + BATCH], actor, now) as change:
+            with changing(batch := pks[start : start + BATCH], actor, now) as change:
+                # Asked again under the locks: an agent may have taken one since.
+                matching = set(self.targets(tickets).filter(pk__in=batch).order_by().values_list("pk", flat=True))
                 for ticket in change.tickets:
-                    if ticket.status in self.statuses:
+                    if ticket.id in matching:
                         transition(change, ticket)
                         acted += 1
         return acted

@@ -13,6 +13,7 @@ from django.utils import timezone
 from agents.models import Agent
 from routing import assignments
 from routing.events.log import record_all
+from routing.holds import hold_ends
 from routing.models import Assignment
 from routing.records import unknown_ticket
 from routing.run import ROUTER
@@ -42,6 +43,7 @@ class Change:
         self._before = {ticket: copy(ticket) for ticket in tickets}
         self._new_owners: dict[TicketState, int] = {}
         self._starting: dict[TicketState, list[Version]] = {}
+        self._holding: set[TicketState] = set()
         self._advanced: set[TicketState] = set()
 
     @cached_property
@@ -64,6 +66,11 @@ class Change:
         """Assigns a queued ticket by hand, once it has been written. The agent must be among those locked."""
         self._new_owners[ticket] = agent
 
+    def hold(self, ticket: TicketState, *, wanted: bool = True) -> None:
+        """Holds it for its previous agent, if they could take it as it stands when the change is written."""
+        (self._holding.add if wanted else self._holding.discard)(ticket)
+        ticket.held_until = None
+
     def start_workflows(self, ticket: TicketState, versions: list[Version]) -> None:
         """They start when the change is written, so that they see all of it."""
         self._starting[ticket] = versions
@@ -84,6 +91,10 @@ class Change:
             self.advance(ticket)
         moved = [t for t in self.tickets if identity(t.attributes) != identity(self._before[t].attributes)]
         store.categorise(moved, self.catalog)
+        for ticket in self._holding | {ticket for ticket in moved if ticket.held_until}:
+            if ticket.previous_agent_id and ticket.status == "queued":
+                ends = hold_ends(ticket.previous_agent_id, ticket.id, ticket.category_id, self.now)
+                ticket.held_until = ends and (ticket.held_until or ends)
         changed = [ticket for ticket in self.tickets if self._note_edits(ticket)]
         store.update(changed)
         store.save_runs(((t.id, run) for t in self._advanced for run in self.runs[t.id]), self.now)

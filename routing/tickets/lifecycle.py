@@ -7,7 +7,6 @@ from functools import partial
 from agents.models import Agent
 from routing import assignments
 from routing.models import Outcome, Trigger
-from routing.seats import read_seat
 from routing.tickets.change import Change, changing, ticket_pk
 from routing.tickets.inputs import TicketEdit
 from routing.tickets.runs import finish_calls
@@ -47,22 +46,22 @@ def _require(ticket: TicketState, allowed: Collection[str], done: str) -> None:
         raise Conflict(f"The ticket is {ticket.status}, so it cannot be {done}.", "status")
 
 
-def edit(change: Change, ticket: TicketState, edits: TicketEdit, *, replace: bool = False) -> None:
-    """With `replace`, given attributes and data stand for the whole, except what a ticket workflow derived."""
+def edit(change: Change, ticket: TicketState, edits: TicketEdit) -> None:
     given = edits.model_fields_set
     if "subject" in given:
         ticket.subject = edits.subject
     if edits.created_at and edits.created_at != ticket.created_at:
         ticket.waiting_since += edits.created_at - ticket.created_at
         ticket.created_at = edits.created_at
-    if "attributes" in given:
-        left_out = ticket.attributes.keys() & change.vocabulary.kinds.keys() - set(ticket.derived) if replace else ()
-        ticket.set_attributes({name: [] for name in left_out} | edits.attributes, change.vocabulary)
-    if "data" in given:
+    if edits.attributes:
+        ticket.set_attributes(edits.attributes, change.vocabulary)
+    if edits.data:
         merged = {key: v for key, v in (ticket.data | edits.data).items() if v is not None or key not in edits.data}
-        ticket.data = edits.data if replace else parse(TicketEdit, {"data": merged}).data
+        ticket.data = parse(TicketEdit, {"data": merged}).data
     if "due_at" in given or ticket.due_from_target:
         ticket.set_due(edits.due_at, change.vocabulary, change.now)
+    overwritten = {*edits.attributes, *given & {"due_at"}}
+    ticket.derived = {name: own for name, own in ticket.derived.items() if name not in overwritten}
 
 
 def assign(change: Change, ticket: TicketState, agent: int, reason: str = "") -> None:
@@ -82,7 +81,7 @@ def requeue(change: Change, ticket: TicketState, reason: str = "", edits: Ticket
     """Takes the ticket from its holder and routes it afresh, with its age."""
     _require(ticket, ("queued", *LIVE), "requeued")
     change.end_assignment(ticket, Outcome.REQUEUED, reason)
-    ticket.held_until = None
+    change.hold(ticket, wanted=False)
     if edits:
         edit(change, ticket, edits)
 
@@ -118,8 +117,9 @@ def reopen(change: Change, ticket: TicketState, reason: str = "") -> None:
     ticket.previous_agent_id = ticket.agent_id or ticket.previous_agent_id
     ticket.status, ticket.agent_id, ticket.closed_at, ticket.waiting_since = "queued", None, None, change.now
     ticket.follow_target(change.vocabulary)
+    ticket.derived = {name: own for name, own in ticket.derived.items() if name != "due_at"}
     ticket.events.append(("ticket.reopened", {"reason": reason}))
-    _hold_for_previous_agent(change, ticket)
+    change.hold(ticket)
     change.stop_runs(ticket, "The ticket was reopened.")
     change.start_workflows(ticket, change.workflows.on(Trigger.REOPENED))
 
@@ -143,7 +143,7 @@ def resume(change: Change, ticket: TicketState, reason: str = "") -> None:
     ticket.skip_pause(change.now)
     ticket.status, ticket.paused_at, ticket.paused_until = "queued", None, None
     ticket.events.append(("ticket.resumed", {"reason": reason}))
-    _hold_for_previous_agent(change, ticket)
+    change.hold(ticket)
 
 
 def run_workflow(change: Change, ticket: TicketState, name: str) -> None:
@@ -159,13 +159,3 @@ def run_workflow(change: Change, ticket: TicketState, name: str) -> None:
 def _remember_holder(ticket: TicketState) -> None:
     if ticket.status == "assigned":
         ticket.previous_agent_id = ticket.agent_id
-
-
-def _hold_for_previous_agent(change: Change, ticket: TicketState) -> None:
-    if ticket.previous_agent_id is None:
-        return
-    seat, catalog = read_seat(ticket.previous_agent_id)
-    if seat.state.status == "available" and seat.profile.covers(catalog.attributes[ticket.category_id]):
-        settings = seat.route.settings
-        ends = settings.ends("previous_agent_seconds", change.now, catalog, seat.profile, ticket.category_id)
-        ticket.held_until = ends if ends and ends > change.now else None

@@ -12,10 +12,11 @@ from agents.models import Agent
 from routing import assignments
 from routing.tickets import intake, lifecycle
 from routing.tickets.change import Change, changing, lock_agents
-from routing.tickets.inputs import MirroredTicket
+from routing.tickets.inputs import MirroredTicket, TicketEdit
 from routing.tickets.runs import finish_calls
-from routing.tickets.state import TicketState
-from tickets.errors import Invalid, path_of
+from routing.tickets.state import TicketState, own_due_at
+from tickets.catalog import identity
+from tickets.errors import Conflict, Invalid, path_of
 from tickets.models import CLOSED, LIVE, Ticket
 from tickets.revisions import current_revisions
 from tickets.sql import jsonb, run_sql
@@ -74,9 +75,13 @@ def mirror_tickets(
     arrivals = intake.prepare([_arrive(ticket, agents, vocabulary, now) for ticket in new], revisions, now)
 
     with transaction.atomic():
-        owners = {ticket.id: agents[ticket.agent] for ticket in new if ticket.agent}
+        lock_agents(agents.values())
+        # Helpdesks keep someone who has left as the assignee. Their open tickets go to the queue.
+        left = set(Agent.objects.filter(pk__in=agents.values(), active=False).values_list("pk", flat=True))
+        owners = {
+            ticket.id: agents[ticket.agent] for ticket in new if ticket.agent and agents[ticket.agent] not in left
+        }
         queued = [ticket for ticket, _ in arrivals if ticket.status == "queued" and ticket.external_id in owners]
-        lock_agents(owners[ticket.external_id] for ticket in queued)
         created = {ticket.external_id for ticket in intake.admit(arrivals, actor, now)}
         assignments.assign_by_hand({t.id: owners[t.external_id] for t in queued if t.id}, actor, now)
         if len(created) < len(new):  # Someone else created them meanwhile.
@@ -84,11 +89,26 @@ def mirror_tickets(
 
         results = [_result(ticket, stored.get(ticket.id), existing) for ticket in sent]
         if updates := {stored[t.id].pk: t for t, result in zip(sent, results, strict=True) if result == "updated"}:
-            receivers = [agents[ticket.agent] for ticket in updates.values() if ticket.agent]
-            with changing(list(updates), actor, now, agents=receivers) as change:
+            with changing(list(updates), actor, now, agents=agents.values()) as change:
                 for state in change.tickets:
-                    _follow(change, state, updates[state.id], agents.get(updates[state.id].agent or ""), scope)
+                    agent = agents.get(updates[state.id].agent or "")
+                    _follow(change, state, updates[state.id], agent, scope, has_left=agent in left)
     return results
+
+
+def create_in_any_state(sent: Sequence[MirroredTicket], actor: str) -> int:
+    """As `intake.create_tickets`, for tickets that may arrive closed, paused or owned."""
+    if not any(ticket.status or ticket.agent or ticket.source_updated_at for ticket in sent):
+        return intake.create_tickets(sent, actor)
+    first: dict[str, MirroredTicket] = {}
+    for at, ticket in enumerate(sent):
+        if first.setdefault(ticket.id, ticket) is not ticket:
+            raise Invalid("An earlier ticket in this list has the same id.", path_of(at, "id"))
+    with transaction.atomic():
+        results = mirror_tickets(sent, actor, existing="keep")
+        if "differs" in results:
+            raise Conflict("This ticket was last sent with other content.", path_of(results.index("differs"), "id"))
+    return results.count("created")
 
 
 def preview(sent: Sequence[MirroredTicket], existing: Existing) -> list[Result]:
@@ -100,7 +120,9 @@ def preview(sent: Sequence[MirroredTicket], existing: Existing) -> list[Result]:
 def _result(sent: MirroredTicket, stored: _Stored | None, existing: Existing) -> Result:
     if stored is None:
         return "created"
-    if existing != "update" and stored.last_sent == sent.state_digest():
+    # The same state with the same time on it is a retry, which must not undo the routing since.
+    is_retry = sent.source_updated_at is not None and sent.source_updated_at == stored.source_updated_at
+    if (is_retry or existing != "update") and stored.last_sent == sent.state_digest():
         return "repeated"
     if _is_older(sent, stored.source_updated_at):
         return "outdated"
@@ -143,8 +165,11 @@ def _arrive(sent: MirroredTicket, agents: Mapping[str, int], vocabulary: Vocabul
     return ticket
 
 
-def _follow(change: Change, ticket: TicketState, sent: MirroredTicket, agent: int | None, scope: Scope | None) -> None:
-    if _is_older(sent, ticket.source_updated_at):  # A later one came before the lock was taken.
+def _follow(
+    change: Change, ticket: TicketState, sent: MirroredTicket, agent: int | None, scope: Scope | None, *, has_left: bool
+) -> None:
+    stored = _Stored(ticket.id, ticket.last_sent, ticket.source_updated_at)
+    if _result(sent, stored, "update") != "updated":  # Another came before the lock was taken.
         return
     ticket.source_updated_at = sent.source_updated_at or ticket.source_updated_at
     ticket.last_sent = sent.state_digest()
@@ -152,7 +177,7 @@ def _follow(change: Change, ticket: TicketState, sent: MirroredTicket, agent: in
         lifecycle.reopen(change, ticket, REASON)
     if ticket.status == "paused" and sent.status in ("queued", "assigned"):
         lifecycle.resume(change, ticket, REASON)
-    lifecycle.edit(change, ticket, _within(scope, sent, ticket) if scope else sent, replace=not scope)
+    _copy_content(change, ticket, sent, scope)
 
     if sent.status not in (None, "queued", "assigned", ticket.status):
         _stop(change, ticket, sent.status)
@@ -161,7 +186,8 @@ def _follow(change: Change, ticket: TicketState, sent: MirroredTicket, agent: in
     elif ticket.status == "paused":
         ticket.previous_agent_id = agent or ticket.previous_agent_id
     elif agent:
-        lifecycle.assign(change, ticket, agent, REASON)
+        if not has_left:
+            lifecycle.assign(change, ticket, agent, REASON)
     elif sent.status == "assigned":
         if ticket.status not in LIVE:
             raise Invalid(f"The ticket {sent.id!r} is to be assigned, but has no agent.", "agent")
@@ -170,11 +196,23 @@ def _follow(change: Change, ticket: TicketState, sent: MirroredTicket, agent: in
         lifecycle.requeue(change, ticket, REASON)
 
 
-def _within(scope: Scope, sent: MirroredTicket, ticket: TicketState) -> MirroredTicket:
-    """As an edit that removes what is in scope but was not sent."""
-    emptied: dict[str, list[str]] = {name: [] for name in scope.attributes if name not in ticket.derived}
-    edits = {"attributes": emptied | sent.attributes, "data": dict.fromkeys(scope.data) | sent.data}
-    return sent.model_copy(update=edits)
+def _copy_content(change: Change, ticket: TicketState, sent: MirroredTicket, scope: Scope | None) -> None:
+    """What is in scope but was not sent is removed. What a workflow set stays, until the sender changes it too."""
+    edits = {name: value for name, value in sent.given().items() if name in ("subject", "created_at", "due_at")}
+    if "due_at" in ticket.derived and sent.due_at == own_due_at(ticket.due_at, ticket.due_from_target, ticket.derived):
+        edits.pop("due_at", None)
+    if "attributes" in sent.model_fields_set or scope:
+        known = scope.attributes if scope else change.vocabulary.kinds
+        whole = {name: sent.attributes.get(name, []) for name in (*known, *sent.attributes)}
+        edits["attributes"] = {
+            name: values
+            for name, values in whole.items()
+            if name not in ticket.derived or identity({name: values}) != identity({name: ticket.derived[name]})
+        }
+    if "data" in sent.model_fields_set or scope:
+        gone = set(scope.data if scope else ticket.data) - set(ticket.derived.get("data", ()))
+        ticket.data = {key: value for key, value in ticket.data.items() if key not in gone} | sent.data
+    lifecycle.edit(change, ticket, TicketEdit.model_construct(**edits))
 
 
 def _stop(change: Change, ticket: TicketState, status: str | None) -> None:

@@ -37,7 +37,8 @@ class TicketState:
     closed_at: datetime | None = None
     previous_agent_id: int | None = None
     held_until: datetime | None = None
-    derived: list[str] = field(default_factory=list)
+    derived: dict[str, list[str]] = field(default_factory=dict)
+    """The sender's own values of each attribute, and of `due_at`, that a workflow set. Under `data`, keys it added."""
     first_sent: UUID = _NEVER_SENT
     last_sent: UUID = _NEVER_SENT
     source_updated_at: datetime | None = None
@@ -70,9 +71,19 @@ class TicketState:
             self.follow_target(vocabulary)
 
     def derive(self, changes: Labels, vocabulary: Vocabulary) -> None:
-        """Sets attributes on a workflow's behalf. A helpdesk that mirrors the ticket without them will not undo it."""
+        """Sets attributes on a workflow's behalf. A mirror undoes that only if the helpdesk's own value changes."""
+        own = {name: list(self.attributes.get(name, ())) for name in changes}
         self.set_attributes(changes, vocabulary)
-        self.derived = sorted({*self.derived, *changes})
+        self.derived = own | self.derived
+
+    def derive_due(self, due_at: datetime, vocabulary: Vocabulary, now: datetime) -> None:
+        own = [] if self.due_at is None or self.due_from_target else [self.due_at.isoformat()]
+        self.set_due(due_at, vocabulary, now)
+        self.derived = {"due_at": own} | self.derived
+
+    def derive_data(self, added: dict[str, Any]) -> None:
+        self.data = self.data | added
+        self.derived = self.derived | {"data": sorted({*self.derived.get("data", ()), *added})}
 
     def set_due(self, due_at: datetime | None, vocabulary: Vocabulary, now: datetime) -> None:
         """With None, the response target applies, if there is one."""
@@ -96,3 +107,10 @@ class TicketState:
             self.waiting_since += paused_for
             self.due_at = self.due_at and self.due_at + paused_for
             self.paused_at = now
+
+
+def own_due_at(due_at: datetime | None, from_target: bool, derived: dict[str, list[str]]) -> datetime | None:
+    """The deadline that a ticket's sender gave."""
+    if "due_at" in derived:
+        return next(map(datetime.fromisoformat, derived["due_at"]), None)
+    return None if from_target else due_at

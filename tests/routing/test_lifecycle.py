@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from routing.tickets import bulk
 from tests.helpers import ago, ahead, fault, when
 
 
@@ -287,3 +288,77 @@ def test_a_tickets_explanation_says_who_could_take_it_and_how_many_are_ahead(api
     why = api.read("/tickets/t/explanation")
     assert [(agent["id"], agent["can_take_now"]) for agent in why["agents"]] == [("a", True), ("b", False)]
     assert why["ahead"] == 2
+
+
+def test_a_retried_mirror_does_not_undo_the_routing_since(api):
+    api.agent("a")
+    sent = {"status": "queued", "source_updated_at": ago(seconds=5)}
+    api.ok("PUT", "/tickets/t", sent)
+    api.next("a")
+    assert api.ok("PUT", "/tickets/t", sent)["agent"] == "a"
+    assert api.ok("PUT", "/tickets/t", sent | {"source_updated_at": ago(seconds=1)})["agent"] is None
+
+
+def test_a_mirror_queues_the_ticket_of_someone_who_has_left(api):
+    api.agent("gone", active=False)
+    for subject in ("first", "second"):
+        ticket = api.ok("PUT", "/tickets/t", {"agent": "gone", "subject": subject})
+        assert (ticket["status"], ticket["subject"]) == ("queued", subject)
+
+
+def test_bulk_takes_tickets_in_any_state(api):
+    api.agent("a")
+    sent = [{"id": "owned", "agent": "a"}, {"id": "done", "status": "completed"}]
+    assert [api.ok("POST", "/tickets/bulk", sent)["created"] for _ in range(2)] == [2, 0]
+    assert (api.holder("owned"), api.holder("done")) == (("assigned", "a"), ("completed", None))
+    assert fault(api.post("/tickets/bulk", [{"id": "new"}, {"id": "done", "status": "paused"}]), 409)[0] == "[1].id"
+    assert api.get("/tickets/new").status_code == 404
+
+
+def test_a_bulk_action_spares_a_ticket_that_stopped_matching_meanwhile(api, monkeypatch):
+    api.agent("a")
+    api.ticket("t")
+    changing = bulk.changing
+    monkeypatch.setattr(bulk, "changing", lambda *arguments: api.next("a") and changing(*arguments))
+    cancel = {"action": "cancel", "filter": {"status": "queued"}, "confirm": True}
+    assert api.ok("POST", "/tickets/bulk/actions", cancel)["count"] == 0
+    assert api.holder("t") == ("assigned", "a")
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [("PUT", "/tickets/t", {"status": "queued", "attributes": {"language": "fr"}})],
+        [("POST", "/tickets/t/resume"), ("PATCH", "/tickets/t", {"attributes": {"language": "fr"}})],
+        [("POST", "/tickets/t/resume"), ("PATCH", "/agents/a", {"teams": []})],
+        [("POST", "/tickets/t/resume"), ("PUT", "/teams/english", {"skills": []})],
+    ],
+)
+def test_no_ticket_is_held_for_an_agent_who_cannot_take_it(api, steps):
+    api.ok("PUT", "/teams/english", {"skills": [{"language": ["en"]}]})
+    api.ok("PUT", "/agents/a", {"teams": ["english"]})
+    api.agent("b")
+    api.ok("PUT", "/tickets/t", {"status": "paused", "agent": "a", "attributes": {"language": "en"}})
+    for step in steps:
+        api.ok(*step)
+    assert api.drain("b") == ["t"]
+
+
+def test_heartbeats_follow_the_workflow_for_agents_already_online(api, clock):
+    api.agent("a")
+    api.publish(heartbeat_seconds=60)
+    clock(1)
+    api.publish()
+    clock(100)
+    assert api.read("/agents/a")["status"] == "available"
+    api.publish(heartbeat_seconds=60)
+    clock(1)
+    clock(60)
+    assert api.read("/agents/a")["status"] == "offline"
+
+
+def test_a_target_survives_an_alias_and_a_wildcard_takes_none(api):
+    api.ok("PUT", "/attributes/channel", {"response_seconds": {"chat": 60}})
+    api.ok("PUT", "/attributes/channel", {"aliases": {"chat": "messaging"}})
+    assert api.ticket("t", channel="chat")["due_at"]
+    assert fault(api.put("/attributes/type", {"aliases": {"*": "other"}}))[0] == "aliases.*"

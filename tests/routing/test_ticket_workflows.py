@@ -177,3 +177,15 @@ def test_a_bulk_action_runs_a_workflow_again(api):
     assert api.ok("POST", "/tickets/bulk/actions", again)["count"] == 1
     assert attributes(api, "t") == {"type": "outage"}
     assert fault(api.post("/tickets/bulk/actions", again | {"workflow": "default"}))[0] == "workflow"
+
+
+def test_a_mirror_undoes_a_workflow_only_where_the_helpdesk_changed_the_value_itself(api):
+    on_create(
+        api, {"step": "set", "attributes": {"priority": "urgent"}, "add": {"segment": "vip"}, "due_in_seconds": 60}
+    )
+    sent = {"attributes": {"segment": ["rider"], "priority": "normal"}, "due_at": None}
+    first = api.ok("PUT", "/tickets/t", sent)
+    assert (first["attributes"], bool(first["due_at"])) == ({"segment": ["rider", "vip"], "priority": "urgent"}, True)
+    assert api.ok("PUT", "/tickets/t", sent | {"subject": "edited"}) == first | {"subject": "edited"}
+    lowered = api.ok("PUT", "/tickets/t", {"attributes": {"segment": ["rider"], "priority": "low"}})
+    assert lowered["attributes"] == {"segment": ["rider", "vip"], "priority": "low"}
