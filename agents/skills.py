@@ -1,6 +1,6 @@
 """Storing skill sets and memberships. The caller holds the agent's lock and raises their revision."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from agents.inputs import SkillSets, StoredSkills, stored
 from agents.models import Agent, Membership, SkillSet, Team
@@ -49,9 +49,17 @@ def team_named(name: str) -> tuple[Team, bool]:
     return Team.objects.get_or_create(key=fold(name), defaults={"name": name})
 
 
-def replace_teams(agent: Agent, names: Sequence[str]) -> bool:
-    """Teams that do not exist yet are created. Returns whether anything changed."""
-    wanted = list(dict.fromkeys(team_named(name)[0].pk for name in names))
+def teams_named(names: Iterable[str]) -> dict[str, int]:
+    """Their ids by name. Creates those that do not exist, and locks all: teams come before agents, each in order."""
+    pks = {name: team_named(name)[0].pk for name in sorted(dict.fromkeys(names), key=fold)}
+    if pks:
+        run_sql("SELECT FROM agents_team WHERE id = ANY($1::bigint[]) ORDER BY id FOR KEY SHARE", list(pks.values()))
+    return pks
+
+
+def replace_teams(agent: Agent, teams: Iterable[int]) -> bool:
+    """Returns whether anything changed."""
+    wanted = list(dict.fromkeys(teams))
     if wanted == list(agent.memberships.values_list("team_id", flat=True)):
         return False
     agent.memberships.all().delete()
@@ -64,7 +72,7 @@ def equip(skills: Mapping[Agent, SkillSets], teams: Mapping[Agent, Sequence[str]
     owners = [agent for agent, skill_sets in skills.items() for _ in skill_sets]
     wanted = _as_first_written([each for skill_sets in skills.values() for each in skill_sets])
     SkillSet.objects.bulk_create(SkillSet(agent=agent, skills=each) for agent, each in zip(owners, wanted, strict=True))
-    pks = {name: team_named(name)[0].pk for name in dict.fromkeys(name for names in teams.values() for name in names)}
+    pks = teams_named(name for names in teams.values() for name in names)
     Membership.objects.bulk_create(
         Membership(agent=agent, team_id=team)
         for agent, names in teams.items()

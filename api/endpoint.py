@@ -7,6 +7,7 @@ from typing import Annotated, Any, TypeVar, cast
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from drf_spectacular.utils import OpenApiParameter, extend_schema
+from psycopg.errors import DeadlockDetected
 from pydantic import BaseModel, ConfigDict, Field, create_model
 from pydantic_core import from_json
 from rest_framework.exceptions import PermissionDenied
@@ -17,6 +18,7 @@ from rest_framework.views import APIView
 from api.auth import Caller
 from api.errors import Error, TooLarge, json_response
 from api.models import Role
+from routing.records import AssignmentRecord
 from tickets import limits
 from tickets.errors import Invalid, Model, parse
 from tickets.inputs import Input
@@ -82,6 +84,7 @@ def operation(
 class Endpoint(APIView):
     http_method_names = ["get", "post", "put", "patch", "delete", "head"]
     caller: Caller
+    is_retry = False
     body_limit = limits.BODY_BYTES
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
@@ -97,13 +100,23 @@ class Endpoint(APIView):
         if caller.own_agent and "agent_id" in kwargs and named != caller.own_agent:
             raise PermissionDenied("An agent's token reaches only that agent.")
 
+    def handle_exception(self, error: Exception) -> Any:
+        """PostgreSQL ends a deadlock by undoing one side, which can then simply be done again."""
+        if isinstance(error.__cause__, DeadlockDetected) and not self.is_retry:
+            self.is_retry = True
+            return self.dispatch(self.request._request, *self.args, **self.kwargs)
+        return super().handle_exception(error)
+
+    def shown(self, assignment: AssignmentRecord) -> AssignmentRecord:
+        return assignment.seen_by_its_agent() if self.caller.own_agent else assignment
+
     def json(self) -> Any:
         """The body. An empty one counts as `{}`."""
         request = self.request._request
         length = request.META.get("CONTENT_LENGTH") or ""
-        if not length and "HTTP_TRANSFER_ENCODING" in request.META:
-            raise Invalid("Send the body with a Content-Length, not in chunks.")
-        if length.isdecimal() and int(length) > self.body_limit:
+        if not length and request.META.get("wsgi.input_terminated") and not hasattr(request, "_body"):
+            request._body = request.META["wsgi.input"].read(self.body_limit + 1)  # Django ignores a chunked body.
+        if (int(length) if length.isdecimal() else len(request.body)) > self.body_limit:
             raise TooLarge(f"The body is too large: the limit is {self.body_limit // 2**20} MB.")
         try:
             return from_json(request.body or b"{}", allow_inf_nan=False)

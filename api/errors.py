@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from typing import Any
 
-from django.core.exceptions import RequestDataTooBig
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from pydantic import BaseModel
@@ -61,6 +61,8 @@ def handle_exception(error: Exception, context: Any = None) -> HttpResponse | No
         error = Unavailable("The database is not available. Try again.")
     if isinstance(error, RequestDataTooBig):
         error = TooLarge("The body is too large.")
+    if isinstance(error, TooManyFieldsSent):
+        error = Invalid("There are too many query parameters.")
     if isinstance(error, RouterError):
         return error_response(*_KINDS[type(error)], error.faults)
     if isinstance(error, APIException):

@@ -82,6 +82,10 @@ def save_attribute(name: str, sent: AttributeInput, actor: str) -> bool:
 def _replace_aliases(attribute: Attribute, aliases: dict[str, str]) -> None:
     alias_keys = set(map(fold, aliases))
     for alias, meaning in aliases.items():
+        if ANY in (fold(alias), fold(meaning)):
+            raise Invalid(
+                "'*' means any value in a skill set, so it takes no part in aliases.", path_of("aliases", alias)
+            )
         if fold(meaning) in alias_keys:
             raise Invalid(f"{meaning!r} is an alias itself.", path_of("aliases", alias))
     attribute.values.exclude(alias_of=None).update(alias_of=None)

@@ -32,6 +32,10 @@ class TicketRecord(BaseModel):
     held_until: datetime | None = None
     closed_at: datetime | None = None
 
+    def seen_by(self, agent_id: str | None) -> "TicketRecord":
+        """An agent no longer sees what a ticket says, or who has it, once it has left them."""
+        return self if self.agent == agent_id else self.model_copy(update={"subject": "", "data": {}, "agent": None})
+
 
 class AssignmentRecord(BaseModel):
     id: int
@@ -47,6 +51,9 @@ class AssignmentRecord(BaseModel):
     expires_at: datetime | None
     ended_at: datetime | None = None
     reason: str = ""
+
+    def seen_by_its_agent(self) -> "AssignmentRecord":
+        return self.model_copy(update={"ticket": self.ticket.seen_by(self.agent)})
 
 
 # Each record's fields, as lookups for `QuerySet.values()`.

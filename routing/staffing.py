@@ -4,22 +4,24 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 
 from django.db import IntegrityError, transaction
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from agents.inputs import AgentInput, TeamInput, skill_faults
 from agents.models import Agent, Presence, Team
-from agents.skills import equip, replace_skills, replace_teams, team_named
+from agents.skills import equip, replace_skills, replace_teams, team_named, teams_named
 from agents.state import unknown_agent
 from routing import assignments
 from routing.events.log import record, record_all
+from routing.holds import review_holds
 from routing.models import Assignment, Outcome
 from routing.seats import read_seat
 from routing.tickets.change import lock_agents
 from routing.workflows.published import current_workflows
 from tickets.errors import Conflict, Invalid, parse
 from tickets.inputs import Identifier, Input, Value
-from tickets.models import LIVE, Ticket
+from tickets.models import LIVE
+from tickets.revisions import fresh_number
 from tickets.text import fold
 from tickets.vocabulary import current_vocabulary
 
@@ -48,7 +50,7 @@ def save_agent(
     now = now or timezone.now()
     if faults := sent.faults(current_vocabulary()):
         raise Invalid.of(faults)
-    given = sent.given()
+    given, teams = sent.given(), teams_named(sent.teams)
     if create:
         parse(_AgentId, {"id": agent_id})
         agent, created = Agent.objects.select_for_update(no_key=True).get_or_create(
@@ -62,13 +64,13 @@ def save_agent(
         setattr(agent, name, given[name])
     if "skills" in given and replace_skills(agent, sent.skills):
         changed.append("skills")
-    if "teams" in given and replace_teams(agent, sent.teams):
+    if "teams" in given and replace_teams(agent, (teams[name] for name in sent.teams)):
         changed.append("teams")
     status = given.get("status", agent.status) if agent.active else Presence.OFFLINE
     if not agent.active and "active" not in given and given.get("status", status) != status:
         raise Conflict("The agent is deactivated. Set 'active' to true first.", "status")
     if changed or created:
-        agent.revision += 1
+        agent.revision = fresh_number()
         shown = {name: sent.model_dump(mode="json")[name] for name in changed if name not in ("name", "data")}
         record(
             "agent.created" if created else "agent.updated",
@@ -88,9 +90,15 @@ def save_agent(
         _follow_status(agent, previous, actor, now, "")
     elif created:
         _expect_heartbeat(agent, now)
+    _follow_edits(agent, changed, actor, now)
+    return created, changed
+
+
+def _follow_edits(agent: Agent, changed: list[str], actor: str, now: datetime) -> None:
+    if "skills" in changed or "teams" in changed:
+        review_holds([agent.pk], now)
     if "active" in changed and not agent.active:
         _deactivate(agent, actor, now)
-    return created, changed
 
 
 @transaction.atomic
@@ -149,7 +157,7 @@ def _follow_status(agent: Agent, previous: str, actor: str, now: datetime, reaso
         Agent.objects.filter(pk=agent.pk).update(idle_since=now, missed_offers=0)
     else:
         _requeue(_live(agent).filter(status=Outcome.OFFERED), "agent_unavailable", actor, now)
-        Ticket.objects.filter(held_until__isnull=False, previous_agent=agent).update(held_until=None)
+        review_holds([agent.pk], now)
     if agent.status == Presence.OFFLINE:
         Agent.objects.filter(pk=agent.pk).update(heartbeat_due_at=None)
         assignments.start_offline_grace(agent.pk, now)
@@ -230,6 +238,7 @@ def delete_team(team: Team, actor: str) -> None:
 def _revise_members(team: Team, actor: str) -> None:
     members = list(team.memberships.values_list("agent_id", flat=True))
     lock_agents(members)
-    Agent.objects.filter(pk__in=members).update(revision=F("revision") + 1)
+    Agent.objects.filter(pk__in=members).update(revision=fresh_number())
+    review_holds(members, timezone.now())
     events = [{"type": "agent.updated", "agent_id": pk, "data": {"changed": ["teams"]}} for pk in members]
     record_all(events, actor, timezone.now())

@@ -1,27 +1,36 @@
 """Everything that happens because time passed. Each timer is a column in PostgreSQL, and is safe to fire twice."""
 
 import logging
+import math
 from collections.abc import Callable, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import QuerySet
 
 from agents.models import Agent, Presence
+from agents.state import active_states
 from routing import assignments
+from routing.backlog.postgres import POSTGRES
 from routing.execution.queued import fail_abandoned
 from routing.models import Assignment, Outcome, TicketRun
 from routing.pulse import beat
 from routing.run import ROUTER
-from routing.seats import read_seat
+from routing.seats import read_seats
 from routing.staffing import set_status
 from routing.tickets import lifecycle, runs
-from routing.tickets.change import changing
+from routing.tickets.change import changing, lock_agents
+from routing.workflows.published import current_workflows
 from tickets.models import Ticket
 from tickets.sql import run_sql
 
 logger = logging.getLogger(__name__)
 BATCH = 500
+# These keep their agents locked, and so waiting, until the batch ends.
+AGENTS_AT_ONCE = 100
+
+_SETUP = "SELECT workflows, (SELECT sum(revision) FROM agents_agent) FROM tickets_revision"
+_followed: dict[str, object] = {}
 
 # A locked ticket is left for the next pass, a moment later.
 _MISS_DEADLINES = f"""
@@ -43,10 +52,10 @@ _END_HOLDS = f"""
 """  # noqa: S608
 
 
-def _fire(due: QuerySet, column: str, action: Callable[[Sequence[int]], None], together: int = 1) -> int:
-    """Acts on the rows that are due. One that fails is logged, and does not hold up the others."""
-    pks = list(dict.fromkeys(due.values_list(column, flat=True)[: max(BATCH if together == 1 else 0, together)]))
-    batches = [pks[start : start + together] for start in range(0, len(pks), together)]
+def _fire(due: QuerySet, column: str, action: Callable[[Sequence[int]], None], together: int = BATCH) -> int:
+    """Acts on a batch of the rows that are due. If that fails, on each alone, so that a bad row holds up no other."""
+    pks = list(dict.fromkeys(due.values_list(column, flat=True)[:together]))
+    batches = [pks] if pks else []
     fired = 0
     for batch in batches:
         try:
@@ -60,8 +69,10 @@ def _fire(due: QuerySet, column: str, action: Callable[[Sequence[int]], None], t
     return fired
 
 
-def _holder(assignment: int) -> Agent | None:
-    return Agent.objects.filter(assignments=assignment).select_for_update(of=["self"], no_key=True).first()
+def _locked(due: QuerySet[Assignment], pks: Sequence[int]) -> QuerySet[Assignment]:
+    """Those that are still due once their agents are locked: one may have been accepted meanwhile."""
+    lock_agents(Assignment.objects.filter(pk__in=pks).values_list("agent", flat=True))
+    return due.filter(pk__in=pks).order_by("ticket_id")
 
 
 def expire_assignments(now: datetime) -> int:
@@ -70,16 +81,19 @@ def expire_assignments(now: datetime) -> int:
 
     @transaction.atomic
     def expire(pks: Sequence[int]) -> None:
-        agent = _holder(pks[0])
-        # Read again under the lock: it may have been accepted meanwhile.
-        if agent and (status := due.filter(pk=pks[0]).values_list("status", flat=True).first()):
+        silent = set()
+        for pk, status, holder in _locked(due, pks).values_list("pk", "status", "agent"):
             is_offer = status == Outcome.OFFERED
-            assignments.end(pks[0], Outcome.EXPIRED, "offer_expired" if is_offer else "hold_limit", ROUTER, now)
-            most = read_seat(agent.pk)[0].route.settings.missed_offers
-            if is_offer and most and agent.missed_offers + 1 >= most:
+            assignments.end(pk, Outcome.EXPIRED, "offer_expired" if is_offer else "hold_limit", ROUTER, now)
+            if is_offer:
+                silent.add(holder)
+        seats, _ = read_seats([POSTGRES.agent_state(agent) for agent in silent])
+        most = {seat.state.pk: seat.route.settings.missed_offers or math.inf for seat in seats}
+        for agent in Agent.objects.filter(pk__in=silent):
+            if agent.missed_offers >= most[agent.pk]:
                 set_status(agent, Presence.AWAY, ROUTER, now, "missed_offers")
 
-    return _fire(due, "pk", expire)
+    return _fire(due, "pk", expire, AGENTS_AT_ONCE)
 
 
 def requeue_from_offline_agents(now: datetime) -> int:
@@ -87,21 +101,38 @@ def requeue_from_offline_agents(now: datetime) -> int:
 
     @transaction.atomic
     def requeue(pks: Sequence[int]) -> None:
-        if _holder(pks[0]) and due.filter(pk=pks[0]).exists():
-            assignments.end(pks[0], Outcome.REQUEUED, "agent_offline", ROUTER, now)
+        for pk in _locked(due, pks).values_list("pk", flat=True):
+            assignments.end(pk, Outcome.REQUEUED, "agent_offline", ROUTER, now)
 
-    return _fire(due, "pk", requeue)
+    return _fire(due, "pk", requeue, AGENTS_AT_ONCE)
 
 
 def sign_off_silent_agents(now: datetime) -> int:
-    due = Agent.objects.filter(heartbeat_due_at__lte=now)
+    due = Agent.objects.filter(heartbeat_due_at__lte=now).order_by("pk")
 
     @transaction.atomic
     def sign_off(pks: Sequence[int]) -> None:
-        for agent in due.filter(pk=pks[0]).select_for_update(no_key=True):
+        for agent in due.filter(pk__in=pks).select_for_update(no_key=True):
             set_status(agent, Presence.OFFLINE, ROUTER, now, "no_heartbeat")
 
-    return _fire(due, "pk", sign_off)
+    return _fire(due, "pk", sign_off, AGENTS_AT_ONCE // 4)
+
+
+def follow_heartbeat_settings(now: datetime) -> int:
+    """Starts and stops the clocks of agents who were already online when their workflow or team changed."""
+    if (setup := run_sql(_SETUP)[0]) == _followed.get("setup"):
+        return 0
+    seconds: dict[int, float | None] = {}
+    if any(version.definition.settings.heartbeat_seconds for version in current_workflows().routing.values()):
+        seconds = {seat.state.pk: seat.route.settings.heartbeat_seconds for seat in read_seats(active_states())[0]}
+    online = Agent.objects.exclude(status=Presence.OFFLINE)
+    for pk, due_at, has_desk in online.values_list("pk", "heartbeat_due_at", "user"):
+        if (wanted := seconds.get(pk)) and not due_at:
+            online.filter(pk=pk).update(heartbeat_due_at=now + timedelta(seconds=wanted))
+        elif due_at and not wanted and not has_desk:  # A desk keeps a clock of its own.
+            online.filter(pk=pk).update(heartbeat_due_at=None)
+    _followed["setup"] = setup
+    return 0
 
 
 def resume_paused(now: datetime) -> int:
@@ -111,7 +142,7 @@ def resume_paused(now: datetime) -> int:
                 if ticket.paused_until and ticket.paused_until <= now:
                     lifecycle.resume(change, ticket, "pause_ended")
 
-    return _fire(Ticket.objects.filter(status="paused", paused_until__lte=now), "pk", resume, BATCH)
+    return _fire(Ticket.objects.filter(status="paused", paused_until__lte=now), "pk", resume)
 
 
 def end_holds(now: datetime) -> int:
@@ -125,7 +156,7 @@ def report_missed_deadlines(now: datetime) -> int:
 
 def end_waits(now: datetime) -> int:
     due = TicketRun.objects.filter(calling=False, gates=False, wake_at__lte=now).order_by("wake_at")
-    return _fire(due, "ticket_id", lambda pks: runs.take_due_steps(pks, now), BATCH)
+    return _fire(due, "ticket_id", lambda pks: runs.take_due_steps(pks, now))
 
 
 def call_remote_steps(now: datetime) -> int:
@@ -139,6 +170,7 @@ Timer = Callable[[datetime], int]
 AGENT_TIMERS: list[Timer] = [
     expire_assignments,
     requeue_from_offline_agents,
+    follow_heartbeat_settings,
     sign_off_silent_agents,
     fail_abandoned,
     beat,

@@ -58,8 +58,8 @@ def category_ids(catalog: Catalog, combinations: Sequence[Labels]) -> list[int]:
 
 @transaction.atomic
 def _create(wanted: dict[Identity, Labels]) -> None:
+    revision = advance("categories")  # First, as in a change to attributes, which may record the same values.
     values = record_values((name, value) for labels in wanted.values() for name in labels for value in labels[name])
-    revision = advance("categories")
     by_digest = {digest(sorted(key)): key for key in wanted}
     for taken in Category.objects.filter(digest__in=by_digest).values_list("digest", flat=True):
         del by_digest[taken]

@@ -2,8 +2,6 @@
 
 from typing import Literal, NamedTuple
 
-from django.db.models.expressions import RawSQL
-
 from tickets.models import Revision
 from tickets.sql import run_sql
 
@@ -18,12 +16,14 @@ def current_revisions() -> Revisions:
     return Revisions(*run_sql("SELECT attributes, categories, workflows FROM tickets_revision")[0])
 
 
+def fresh_number() -> int:
+    """A sequence never repeats a number that was rolled back, under which a process may have cached something."""
+    number: int = run_sql("SELECT nextval('tickets_revision_number')")[0][0]
+    return number
+
+
 def advance(subject: Literal["attributes", "categories", "workflows"]) -> int:
     """Start a change to `subject`. Other changes wait until this transaction ends, so keep it short."""
-    # Locking before numbering makes numbers commit in order. A sequence never repeats one that was rolled back,
-    # which a process may have cached.
-    row = Revision.objects.select_for_update().get()
-    Revision.objects.update(**{subject: RawSQL("nextval('tickets_revision_number')", ())})
-    row.refresh_from_db()
-    number: int = getattr(row, subject)
+    Revision.objects.select_for_update().get()  # Locking before numbering makes numbers commit in order.
+    Revision.objects.update(**{subject: (number := fresh_number())})
     return number

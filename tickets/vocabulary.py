@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
-from tickets.errors import Fault, path_of
+from tickets.errors import Fault, Invalid, path_of
 from tickets.models import Attribute, AttributeValue
 from tickets.revisions import current_revisions
 from tickets.text import fold
@@ -102,7 +102,12 @@ def vocabulary_at(revision: int) -> Vocabulary:
     return Vocabulary(
         {row.name: Kind(row.multiple, row.matched) for row in Attribute.objects.all()},
         aliases={(name, key): label for name, key, label, _ in rows if label is not None},
-        response_seconds={(name, key): seconds for name, key, _, seconds in rows if seconds is not None},
+        # A value's own target comes last, and so wins over that of an alias.
+        response_seconds={
+            (name, fold(label or key)): seconds
+            for name, key, label, seconds in sorted(rows, key=lambda row: row[2] is None)
+            if seconds is not None
+        },
     )
 
 
@@ -118,6 +123,8 @@ def record_values(pairs: Iterable[tuple[str, str]]) -> dict[tuple[str, str], Att
     if not first:
         return {}
     ids = dict(Attribute.objects.values_list("name", "id"))
+    for name in {name for name, _ in first} - ids.keys():
+        raise Invalid("This attribute has just been deleted.", path_of("attributes", name))
     AttributeValue.objects.bulk_create(
         # Sorted, so that two writers wait for each other in one order and cannot deadlock.
         [AttributeValue(attribute_id=ids[name], key=key, label=first[name, key]) for name, key in sorted(first)],

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from routing.events.feed import events_after, last_number, number_events
-from routing.events.messages import as_messages
+from routing.events.messages import Message, as_messages
 from routing.models import Assignment, Event
 from tickets.models import LIVE
 from tickets.sql import run_sql
@@ -43,7 +43,7 @@ def _frames(events: QuerySet[Event], limit: int | None = None) -> list[Frame]:
     # JSON escapes line breaks, and a type is a slug, so nothing that a user wrote can start a field of its own.
     return [
         Frame(message.id, f"id: {message.id}\nevent: {message.type}\ndata: {message.model_dump_json()}\n\n".encode())
-        for message in as_messages(events, limit)
+        for message in map(Message.seen_by_its_agent, as_messages(events, limit))
     ]
 
 

@@ -18,7 +18,7 @@ from routing.tickets import intake, lifecycle
 from routing.tickets.bulk import BulkAction
 from routing.tickets.change import ticket_pk
 from routing.tickets.inputs import MirroredTicket, NewTicket, TicketEdit, TicketId
-from routing.tickets.mirror import mirror_ticket
+from routing.tickets.mirror import create_in_any_state, mirror_ticket
 from routing.tickets.search import TicketFilter
 from tickets import limits
 from tickets.categories import catalog_at
@@ -64,7 +64,7 @@ class TicketList(TicketEndpoint):
         return self.show(sent.id, created=intake.create_ticket(sent, self.caller.actor, None, self.caller.revisions))
 
 
-class NewTickets(RootModel[Annotated[list[NewTicket], Field(max_length=limits.BULK_TICKETS)]]):
+class NewTickets(RootModel[Annotated[list[MirroredTicket], Field(max_length=limits.BULK_TICKETS)]]):
     pass
 
 
@@ -80,7 +80,7 @@ class TicketBulk(Endpoint):
     def post(self, request: Request) -> HttpResponse:
         """Create up to 5,000 tickets: all, or none."""
         sent = self.body(NewTickets).root
-        created = intake.create_tickets(sent, self.caller.actor)
+        created = create_in_any_state(sent, self.caller.actor)
         return json_response(BulkResult(created=created, repeated=len(sent) - created), 201 if created else 200)
 
 

@@ -36,12 +36,12 @@ class RunRecord(BaseModel):
     error: str | None
 
 
-def run_record(row: QueuedRun, request: Request) -> RunRecord:
+def run_record(row: QueuedRun, view: Endpoint) -> RunRecord:
     return RunRecord(
         id=row.pk,
-        url=request.build_absolute_uri(reverse("api:run", args=[row.pk])),
+        url=view.request.build_absolute_uri(reverse("api:run", args=[row.pk])),
         status=row.status,
-        assignment=assignment_record(row.assignment_id) if row.assignment_id else None,
+        assignment=view.shown(assignment_record(row.assignment_id)) if row.assignment_id else None,
         error=row.error or None,
     )
 
@@ -64,10 +64,10 @@ class Next(Endpoint):
             raise Invalid(f"A key is at most {KEY_LENGTH} printable characters.", "Idempotency-Key")
         known, asking = (caller.revisions, caller.state_of(agent_id)), run.Request(caller.actor, key)
         if "respond-async" in headers.get("HTTP_PREFER", "").lower() or is_queued(*known):
-            record = run_record(queued.start(*known, asking), request)
+            record = run_record(queued.start(*known, asking), self)
             return json_response(record, 202, {"Location": record.url})
         assignment = next_ticket(agent_id, asking, known=known)
-        return json_response(assignment) if assignment else HttpResponse(status=204)
+        return json_response(self.shown(assignment)) if assignment else HttpResponse(status=204)
 
 
 class RunDetail(Endpoint):
@@ -77,7 +77,7 @@ class RunDetail(Endpoint):
         row = QueuedRun.objects.filter(pk=run_id).first()
         if row is None or self.caller.own_agent not in (None, row.agent_id):
             raise NotFound(f"There is no run {run_id}.")
-        return json_response(run_record(row, request))
+        return json_response(run_record(row, self))
 
 
 class AssignmentQuery(PageQuery):
@@ -129,14 +129,16 @@ class AssignmentList(AssignmentEndpoint):
             rows = rows.filter(status__in=LIVE if query.status == "live" else [query.status])
         if query.status in ("live", *LIVE):
             rows = rows.filter(ended_at=None)  # Says the same, in the words of the small index.
-        return self.page_by_id(rows.values(*ASSIGNMENT_COLUMNS), query, lambda r: assignment_from_row(r, vocabulary))
+        return self.page_by_id(
+            rows.values(*ASSIGNMENT_COLUMNS), query, lambda r: self.shown(assignment_from_row(r, vocabulary))
+        )
 
 
 class AssignmentDetail(AssignmentEndpoint):
     @operation(EVERYONE, {200: AssignmentRecord})
     def get(self, request: Request, assignment_id: int) -> HttpResponse:
         self.stored_explanation(assignment_id)
-        return json_response(assignment_record(assignment_id, self.caller.vocabulary))
+        return json_response(self.shown(assignment_record(assignment_id, self.caller.vocabulary)))
 
 
 class AssignmentExplanation(AssignmentEndpoint):
@@ -164,4 +166,4 @@ class AssignmentAction(Endpoint):
             assignments.accept(assignment_id, caller.actor, owner=caller.own_agent)
         else:
             assignments.conclude(assignment_id, self.outcome, caller.actor, reason=reason, owner=caller.own_agent)
-        return json_response(assignment_record(assignment_id, caller.vocabulary))
+        return json_response(self.shown(assignment_record(assignment_id, caller.vocabulary)))

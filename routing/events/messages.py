@@ -22,6 +22,12 @@ class Message(EventRecord):
     ticket: TicketRecord | None  # type: ignore[assignment]
     assignment: AssignmentRecord | None  # type: ignore[assignment]
 
+    def seen_by_its_agent(self) -> "Message":
+        assignment = self.assignment and self.assignment.seen_by_its_agent()
+        return self.model_copy(
+            update={"ticket": self.ticket and self.ticket.seen_by(self.agent), "assignment": assignment}
+        )
+
 
 def as_messages(events: QuerySet[Event], limit: int | None = None) -> list[Message]:
     if not (records := as_records(events, limit)):

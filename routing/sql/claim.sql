@@ -1,5 +1,5 @@
 -- The only two places where an assignment starts or ends, and so where an agent's load changes.
--- Locks are always taken in one order: agents, then tickets (each by id), then anything else.
+-- Locks are always taken in one order: teams, then agents, then tickets (each by id), then anything else.
 
 -- Gives a ticket to an agent, if both are still as they were read. Returns no row otherwise.
 CREATE OR REPLACE FUNCTION routing_claim(

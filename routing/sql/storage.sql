@@ -1,6 +1,6 @@
 -- What Django's migrations cannot say about these tables.
 
-CREATE SEQUENCE tickets_revision_number;
+CREATE SEQUENCE tickets_revision_number START 2;
 CREATE SEQUENCE routing_event_sequence;
 
 -- A queue collects dead entries at the head of its index. By default they would stay until a fifth of the table had changed.

@@ -2,6 +2,7 @@
 
 from urllib.parse import quote
 
+import httpx
 import pytest
 
 from agents.models import Agent
@@ -153,3 +154,16 @@ def test_lists_filter_and_page(api):
         page = api.read(url)
         seen, url = seen + [ticket["id"] for ticket in page["results"]], page["next"]
     assert seen == ["t1", "t2", "t4", "t5"]
+
+
+def test_a_chunked_body_is_read_up_to_the_limit(api, live_web):
+    def post(*chunks):
+        return httpx.post(
+            f"{live_web}/api/v1/tickets",
+            content=iter(chunks),
+            headers={"Authorization": f"Bearer {api.token}"},
+            trust_env=False,
+        )
+
+    assert post(b'{"id": ', b'"t"}').status_code == 201
+    assert post(b" " * limits.BODY_BYTES, b"{}").status_code == 413

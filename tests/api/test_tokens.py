@@ -66,3 +66,15 @@ def test_the_schema_and_its_page_need_no_token_and_no_other_host(client):
     page = client.get("/api/v1/docs").content.decode()
     assert "swagger-ui-bundle.js" in page
     assert "//" not in page.replace("http://testserver", "")
+
+
+def test_an_agent_stops_seeing_a_ticket_that_has_left_them(api):
+    api.agent("a")
+    api.agent("b")
+    api.ticket("t", subject="private", data={"note": "private"})
+    own = api.as_role("agent", "a")
+    assignment = own.next("a")
+    assert assignment["ticket"]["subject"] == "private"
+    api.ok("POST", "/tickets/t/assign", {"agent": "b"})
+    assert "private" not in own.get(f"/assignments/{assignment['id']}").text + own.get("/assignments").text
+    assert "private" in api.get(f"/assignments/{assignment['id']}").text
