@@ -3,6 +3,7 @@ from typing import Any
 
 from celery import Celery, signals
 from django.db import close_old_connections
+from kombu.transport.redis import Channel
 
 from config.connections import drop_closed_connection
 
@@ -12,6 +13,10 @@ app = Celery("ticket_router")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()  # Celery's current app is per thread; this one serves the others too.
 app.autodiscover_tasks()
+
+# When Redis goes away while a worker holds a message, kombu 5.7 tries to hand it back over the connection that it has
+# just torn down, and then dumps it into a temporary file. The scheduler fails that run anyway.
+Channel.do_restore = property(lambda channel: channel.connection.client is not None)
 
 
 @signals.task_prerun.connect

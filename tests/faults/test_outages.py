@@ -4,6 +4,7 @@ from itertools import count
 
 import httpx
 import pytest
+import redis
 
 from config.stack.system import wait_until
 
@@ -113,3 +114,18 @@ def test_the_doctor_names_the_server_that_is_away(site, outage, check):
 
     assert result.returncode == 1
     assert result.stderr.startswith(f"CommandError: These checks failed: {check}")
+
+
+def test_a_worker_that_loses_redis_in_the_middle_of_a_task_comes_back(site, api):
+    assert wait_until(lambda: a_worker_answers(api), 60)
+    slow = {"scorer": "remote", "task": "nobody.score", "queue": "slow", "timeout_ms": 5_000}
+    api.publish(scorers=[slow], name="slow")
+    api.ok("PUT", "/teams/slow", {"workflow": "slow"})
+    agent = hire(api, teams=["slow"])
+    api.ticket(next(ids), language=agent)
+    api.post(f"/agents/{agent}/next", headers=ASYNC)
+    assert wait_until(lambda: redis.Redis.from_url(site.redis.url).llen("slow"), 10)
+    with site.redis_killed():
+        pass
+    assert wait_until(lambda: not site.worker.is_running() or a_worker_answers(api), 60)
+    assert site.worker.is_running()
