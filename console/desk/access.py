@@ -8,20 +8,11 @@ from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse_lazy
-from django.views.generic.base import ContextMixin
-from unfold.settings import get_config
 
 from agents.inputs import AgentInput
 from console.actors import actor_of
 from console.desk.invitations import TOKENS, agent_of
 from routing import staffing
-
-
-class Themed(ContextMixin):
-    """In the admin's colours, without its scripts."""
-
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(colors=get_config()["COLORS"], **kwargs)
 
 
 class LoginForm(AuthenticationForm):
@@ -31,7 +22,7 @@ class LoginForm(AuthenticationForm):
             raise ValidationError("This login belongs to no active agent. Ask your team lead for an invitation.")
 
 
-class Login(Themed, auth.LoginView):
+class Login(auth.LoginView):
     template_name = "desk/login.html"
     form_class = LoginForm
     next_page = "desk:home"
@@ -46,7 +37,7 @@ class Logout(auth.LogoutView):
         return super().post(request, *args, **kwargs)
 
 
-class Join(Themed, auth.PasswordResetConfirmView):
+class Join(auth.PasswordResetConfirmView):
     template_name = "desk/join.html"
     token_generator = TOKENS
     post_reset_login = True

@@ -13,7 +13,6 @@ from django.views.generic import TemplateView, View
 from agents.inputs import AgentInput
 from agents.models import Agent, Presence
 from console.actors import actor_of
-from console.desk.access import Themed
 from console.desk.invitations import agent_of
 from console.desk.work import work_of
 from routing import assignments, run, staffing
@@ -40,7 +39,7 @@ class AgentView(View):
         return response
 
 
-class Desk(Themed, AgentView, TemplateView):
+class Desk(AgentView, TemplateView):
     template_name = "desk/desk.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:

@@ -2,8 +2,15 @@ import json
 from collections.abc import Mapping
 
 from django import template
+from unfold.settings import get_config
 
 register = template.Library()
+
+
+@register.simple_tag
+def admin_colors() -> dict[str, dict[str, str]]:
+    """For pages in the admin's colours, without its scripts."""
+    return dict(get_config()["COLORS"])
 
 
 @register.filter
