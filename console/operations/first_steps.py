@@ -30,6 +30,12 @@ def first_steps(request: HttpRequest) -> list[Step]:
             has_agents,
             {"Add an agent": "admin:agents_agent_add", "Import a file": "admin:import_agents"},
         ),
+        "agents.change_agent": Step(
+            "Give them a desk",
+            "Agents take tickets at their desk. Open an agent, choose Create desk login, and send them the link.",
+            Agent.objects.exclude(user=None).exists(),
+            {"Open the agents": "admin:agents_agent_changelist"},
+        ),
         "tickets.add_ticket": Step(
             "Bring in tickets",
             "Try one by hand, or import your helpdesk's export as CSV or Excel.",

@@ -25,6 +25,8 @@ TONES: dict[str, Tone] = {"queued": "neutral", "running": "accent", "done": "goo
 @admin.register(Simulation)
 class SimulationAdmin(RouterAdmin):
     form = SimulationForm
+    empty_icon = "science"
+    empty_text = "Replay past tickets to see what a draft workflow, or other staffing, would do to waits."
     add_form_template = "simulation/add.html"
     list_display = ("compared", "period", "changes", "state", "author", "asked")
     fieldsets = (

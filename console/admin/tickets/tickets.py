@@ -80,7 +80,7 @@ class TicketAdmin(LargeTableAdmin):
                 raise Conflict("There is already a ticket with this id.", "id")
 
         if not _submitted(form, create):
-            return self._form(request, "Add a ticket", form, "Add the ticket", self.url("changelist"))
+            return self._form(request, "Tickets", form, "Add the ticket", self.url("changelist"))
         if self.has_view_permission(request):
             return self._done(request, ticket_pk(form.cleaned_data["id"]), "added")
         messages.success(request, "The ticket was added.")

@@ -39,7 +39,7 @@ def test_an_empty_install_shows_no_empty_figures(admin_client):
     page = text_of(admin_client.get(HOME))
     assert [
         button
-        for button in ("Add an agent", "Import a file", "Open the workflows", "Make a token")
+        for button in ("Add an agent", "Open the agents", "Import a file", "Open the workflows", "Make a token")
         if button not in page
     ] == []
     assert "Oldest wait" not in page
