@@ -107,7 +107,7 @@ def _encoded_probe(probe: Probe, depth: int | None) -> tuple[str, dict[str, Any]
     members = bytearray(probe.categories.max() // 8 + 1)
     for category in probe.categories:
         members[category >> 3] |= 1 << (category & 7)
-    return "wide", {"members": rf"\x{members.hex()}", "size": size, **window}
+    return "wide", {"members": rf"\x{members.hex()}", "categories": _array(probe.categories), **window}
 
 
 def _array(categories: Categories) -> str:

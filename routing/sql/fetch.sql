@@ -53,44 +53,73 @@ LANGUAGE sql STABLE AS $$
     ) oldest
 $$;
 
--- The same for classes of many categories, which are usually found at once at the oldest end of the whole queue.
-CREATE OR REPLACE FUNCTION routing_walk(asker bigint, clock timestamptz, passed bigint[], classes jsonb, depth integer)
-RETURNS bigint[]
+-- The oldest `depth` tickets of a class among the first `reach` of the whole queue. NULL if that does not settle it.
+CREATE OR REPLACE FUNCTION routing_walk(
+    asker bigint, clock timestamptz, passed bigint[], min_wait interval, due_after interval, due_within interval,
+    members bytea, depth integer, reach integer
+) RETURNS bigint[]
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    horizon record;
+    walked bigint[];
+BEGIN
+    SELECT waiting_since, id INTO horizon FROM tickets_ticket
+    WHERE status = 'queued' AND ready AND category_id > 0 ORDER BY waiting_since, id OFFSET reach LIMIT 1;
+    walked := ARRAY(
+        SELECT id FROM routing_open_tickets(asker, clock, passed, min_wait, due_after, due_within)
+        WHERE category_id > 0
+          AND (waiting_since, id) <= (coalesce(horizon.waiting_since, 'infinity'), coalesce(horizon.id, 0))
+          AND CASE WHEN category_id < 8 * length(members) THEN get_bit(members, category_id) = 1 END
+        ORDER BY waiting_since, id LIMIT depth
+    );
+    RETURN CASE WHEN cardinality(walked) = depth OR horizon.id IS NULL THEN walked END;
+END $$;
+
+-- As routing_probe, for classes of so many categories that it pays to try other ways first.
+CREATE OR REPLACE FUNCTION routing_probe_wide(
+    asker bigint, clock timestamptz, passed bigint[], classes jsonb, depth integer
+) RETURNS bigint[]
 LANGUAGE plpgsql STABLE STRICT AS $$
 DECLARE
+    few CONSTANT integer := 500;
     winners bigint[] := '{}';
-    walked bigint[];
+    found_ids bigint[];
     class record;
-    reach integer;
-    horizon record;
+    ids bigint[];
     rare jsonb;
 BEGIN
-    <<each_class>>
     FOR class IN SELECT * FROM jsonb_to_recordset(classes)
-        AS (members bytea, size integer, min_wait interval, due_after interval, due_within interval)
+        AS (members bytea, categories text, min_wait interval, due_after interval, due_within interval)
     LOOP
-        FOREACH reach IN ARRAY ARRAY[64 * depth, 2 * class.size] LOOP
-            SELECT waiting_since, id INTO horizon FROM tickets_ticket
-            WHERE status = 'queued' AND ready AND category_id > 0 ORDER BY waiting_since, id OFFSET reach LIMIT 1;
-            walked := ARRAY(
-                SELECT id
-                FROM routing_open_tickets(asker, clock, passed, class.min_wait, class.due_after, class.due_within)
-                WHERE category_id > 0
-                  AND (waiting_since, id) <= (coalesce(horizon.waiting_since, 'infinity'), coalesce(horizon.id, 0))
-                  AND CASE WHEN category_id < 8 * length(class.members) THEN get_bit(class.members, category_id) = 1 END
-                ORDER BY waiting_since, id LIMIT depth
+        -- A class that is common in the queue is found at its oldest end.
+        found_ids := routing_walk(
+            asker, clock, passed, class.min_wait, class.due_after, class.due_within, class.members, depth, 64 * depth
+        );
+        IF found_ids IS NULL THEN
+            -- One that agents keep drained has few tickets, or none, and a single scan finds all their categories.
+            ids := class.categories::bigint[];
+            found_ids := ARRAY(
+                SELECT category_id FROM tickets_ticket WHERE status = 'queued' AND ready AND category_id = ANY(ids)
+                ORDER BY category_id LIMIT few
             );
-            IF cardinality(walked) = depth OR horizon.id IS NULL THEN
-                winners := winners || walked;
-                CONTINUE each_class;
+            IF cardinality(found_ids) < few THEN
+                ids := ARRAY(SELECT DISTINCT unnest(found_ids));
+                found_ids := NULL;
+            ELSE
+                found_ids := routing_walk(
+                    asker, clock, passed, class.min_wait, class.due_after, class.due_within, class.members, depth,
+                    2 * cardinality(ids)
+                );
             END IF;
-        END LOOP;
-        -- It is rare in the queue after all, so probe its categories one by one.
-        rare := jsonb_build_array(to_jsonb(class) || jsonb_build_object('per_category', 1, 'categories', ARRAY(
-            SELECT category FROM generate_series(0, 8 * length(class.members) - 1) category
-            WHERE get_bit(class.members, category) = 1
-        )));
-        winners := winners || ARRAY(SELECT * FROM routing_probe(asker, clock, passed, rare, depth));
+        END IF;
+        IF found_ids IS NULL THEN
+            rare := jsonb_build_array(jsonb_build_object(
+                'categories', ids::text, 'per_category', 1,
+                'min_wait', class.min_wait, 'due_after', class.due_after, 'due_within', class.due_within
+            ));
+            found_ids := ARRAY(SELECT * FROM routing_probe(asker, clock, passed, rare, depth));
+        END IF;
+        winners := winners || found_ids;
     END LOOP;
     RETURN winners;
 END $$;
@@ -121,7 +150,7 @@ BEGIN
         SELECT (entry ->> 'position')::integer AS position, found.ids
         FROM jsonb_array_elements(plan) WITH ORDINALITY AS groups (entry, place), LATERAL (
             SELECT ARRAY(SELECT * FROM routing_probe(asker, clock, passed, entry -> 'narrow', depth))
-                || routing_walk(asker, clock, passed, entry -> 'wide', depth) AS ids
+                || routing_probe_wide(asker, clock, passed, entry -> 'wide', depth) AS ids
             OFFSET 0
         ) found
         WHERE found.ids <> '{}' ORDER BY place LIMIT 1

@@ -69,7 +69,13 @@ def _plan(
             ]
         )
     with_data = needs_all or not all(scorer.oldest_first for scorer in scorers)
-    return Plan(probes, None if needs_all else depth, with_data)
+    return _shared(catalog, tuple(map(tuple, probes)), None if needs_all else depth, with_data)
+
+
+@per_catalog
+def _shared(catalog: Catalog, groups: tuple[tuple[Probe, ...], ...], depth: int | None, with_data: bool) -> Plan:
+    """Agents with the same skills get one plan, which a backlog then prepares only once."""
+    return Plan(groups, depth, with_data)
 
 
 def _classes(

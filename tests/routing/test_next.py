@@ -134,6 +134,26 @@ def test_a_wide_agent_finds_a_rare_ticket_behind_many_others(api, others):
     assert api.drain("a") == ["first", "second"]
 
 
+@pytest.mark.parametrize("own", [600, 200])
+def test_a_wide_class_is_found_however_its_tickets_lie_in_the_queue(api, own):
+    """Behind 250 others. Many of its own make the longer walk pay; with a threshold, not even that settles it."""
+    types = [f"t{n}" for n in range(postgres.WIDE + 10)]
+    api.agent("a", ANYTHING | {"language": ["en"]}, capacity=9)
+    api.publish([{"name": "aged", "min_wait_seconds": 3000}, {"name": "rest"}])
+    french = [{"id": f"fr{n}", "created_at": ago(days=1), "attributes": {"language": "fr"}} for n in range(250)]
+    english = [
+        {
+            "id": f"en{n}",
+            "created_at": ago(seconds=2000 - n),
+            "attributes": {"type": types[n % len(types)], "language": "en"},
+        }
+        for n in range(own)
+    ]
+    api.ok("POST", "/tickets/bulk", french + english)
+    api.ticket("aged", age=4000, type="t9", language="en")
+    assert [api.next("a")["ticket"]["id"] for _ in range(3)] == ["aged", "en0", "en1"]
+
+
 def test_the_explanation_has_version_group_effects_and_runners_up(api):
     api.agent("a")
     double = {"scorer": "multiply", "factor": 2, "when": when("ticket.country", "is", "IN")}
