@@ -1,8 +1,9 @@
 """Reading events in an order that never skips one."""
 
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
+from django.db import connection
 from django.db.models import F, QuerySet
 from pydantic import BaseModel
 
@@ -10,6 +11,7 @@ from routing.models import Event
 from tickets.sql import run_sql
 
 NUMBERED_AT_ONCE = 5_000
+_NUMBER = "SELECT * FROM routing_number_events($1, $2)"
 
 
 class EventRecord(BaseModel):
@@ -23,10 +25,31 @@ class EventRecord(BaseModel):
     data: dict[str, Any]
 
 
+class _Progress(NamedTuple):
+    settled: int = 0
+    """Every event up to this id has its number."""
+    next_settled: int = 0
+    once_past: int | None = None
+    """Each id up to `next_settled` was taken by a transaction older than this one."""
+
+
 def number_events() -> int:
-    """Gives committed events their place in the feed. Safe to call from anywhere, outside a transaction."""
-    numbered: int = run_sql("SELECT routing_number_events($1)", NUMBERED_AT_ONCE)[0][0]
-    return numbered
+    """Gives committed events their place in the feed. Safe to call from anywhere, outside a transaction.
+
+    While an old snapshot is open (a backup, a report), numbered events stay in the index of unnumbered ones, and
+    each call would read them all. So a connection remembers how far it need never look again.
+    """
+    connection.ensure_connection()
+    memory = vars(connection.connection)
+    settled, next_settled, once_past = memory.get("numbering", _Progress())
+    ((numbered, oldest_writer, last_id, own_xid),) = run_sql(_NUMBER, NUMBERED_AT_ONCE, settled)
+    if once_past is not None and oldest_writer > once_past and numbered < NUMBERED_AT_ONCE:
+        settled, once_past = next_settled, None
+    if once_past is None:
+        next_settled, once_past = last_id, own_xid
+    if not connection.in_atomic_block:
+        memory["numbering"] = _Progress(settled, next_settled, once_past)
+    return int(numbered)
 
 
 def last_number() -> int:

@@ -6,11 +6,12 @@ from typing import Any
 
 from tickets.sql import jsonb, run_sql
 
+# The transaction gets its id before any event does, which `feed.number_events` relies on.
 _INSERT = """
     WITH written AS (
         INSERT INTO routing_event (type, at, actor, ticket_id, agent_id, assignment_id, data)
         SELECT type, $2, coalesce(actor, $1), ticket_id, agent_id, assignment_id, data
-        FROM jsonb_populate_recordset(NULL::routing_event, $3)
+        FROM jsonb_populate_recordset(NULL::routing_event, $3) WHERE (SELECT pg_current_xact_id()) IS NOT NULL
     ) SELECT
 """
 

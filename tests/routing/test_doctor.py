@@ -22,8 +22,10 @@ DAMAGE = [
     ("functions", "DROP FUNCTION routing_end", "routing_end is missing, or is not the one in routing/sql/claim.sql"),
     (
         "functions",
-        "CREATE OR REPLACE FUNCTION routing_number_events(most integer) RETURNS integer LANGUAGE sql AS 'SELECT 0'",
-        "routing_number_events is missing, or is not",
+        """CREATE OR REPLACE FUNCTION routing_waiting_categories(
+            clock timestamptz, min_wait interval, due_within interval, among bigint[]
+        ) RETURNS bigint[] LANGUAGE sql AS 'SELECT among'""",
+        "routing_waiting_categories is missing, or is not",
     ),
     ("migrations", "DELETE FROM django_migrations WHERE app = 'api'", "not applied, starting with api.0001"),
     ("migrations", "INSERT INTO django_migrations VALUES (-1, 'api', '0099_new', now())", "by a newer version"),

@@ -57,6 +57,20 @@ def test_the_feed_gives_an_event_that_committed_late(api):
     assert [event.data["name"] for event in by_id] == ["late", "early"]  # So a cursor on ids would have skipped it.
 
 
+def test_an_event_is_numbered_however_many_passes_it_outlasts(api):
+    def passes():
+        for _ in range(4):
+            note("early")
+            number_events()
+        return vars(connection.connection)["numbering"].settled
+
+    with uncommitted_note("late"):
+        late = Event.objects.order_by("pk").last().pk + 1
+        assert passes() < late
+    assert passes() > late
+    assert not Event.objects.filter(sequence=None).exists()
+
+
 def test_a_stream_gives_an_event_that_committed_late(api, start_process):
     api.agent("ana")
     agent = Agent.objects.get().pk
