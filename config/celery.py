@@ -16,7 +16,7 @@ app.autodiscover_tasks()
 
 # When Redis goes away while a worker holds a message, kombu 5.7 tries to hand it back over the connection that it has
 # just torn down, and then dumps it into a temporary file. The scheduler fails that run anyway.
-Channel.do_restore = property(lambda channel: channel.connection.client is not None)
+Channel.do_restore = property(lambda channel: channel.connection.client is not None)  # type: ignore[assignment]
 
 
 @signals.task_prerun.connect
