@@ -1,4 +1,4 @@
-"""Limits on files, each well above real use. docs/importing.md lists them for users."""
+"""Limits on files, each well above real use. docs/limits.md lists them for users."""
 
 FILE_BYTES = 2**30
 ROWS = 5_000_000
