@@ -1,7 +1,5 @@
 """A generated floor of any size, and the cost of simulating a scenario."""
 
-import resource
-import sys
 from datetime import UTC, datetime, timedelta
 from random import Random
 from time import process_time
@@ -20,8 +18,6 @@ class Cost(NamedTuple):
     tickets: int
     cpu_seconds: float
     tickets_per_second: float
-    peak_bytes: int
-    """Of the whole process since it began, so measure in a fresh one."""
 
 
 def measure(scenario: Scenario, policy: Policy | None = None) -> Cost:
@@ -29,8 +25,7 @@ def measure(scenario: Scenario, policy: Policy | None = None) -> Cost:
     started = process_time()
     (run,) = compare(scenario, [policy or Policy.of("default")]).runs
     seconds = process_time() - started
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Cost(run.tickets, seconds, run.tickets / seconds, peak)
+    return Cost(run.tickets, seconds, run.tickets / seconds)
 
 
 def generated(tickets: int, agents: int = 24, load: float = 0.85, seed: int = 0) -> Scenario:
