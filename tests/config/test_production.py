@@ -100,3 +100,13 @@ def test_readyz_says_what_is_down(client, api, start_process):
     assert api.over(web).get(f"{web}/readyz").json()["redis"] == "down"
     web = start_process("web", DATABASE_URL=f"postgresql://127.0.0.1:{free_port()}/none").url
     assert api.over(web).get(f"{web}/readyz").status_code == 503
+
+
+def test_a_worker_does_not_start_without_its_settings():
+    command = [sys.executable, "-m", "celery", "--app", "config.celery", "worker"]
+    environment = {"REDIS_URL": f"redis://127.0.0.1:{free_port()}", "DATABASE_URL": "host=/dev/null dbname=none"}
+    result = subprocess.run(
+        command, cwd=PROJECT_ROOT, env=environment, capture_output=True, text=True, check=False, timeout=60
+    )
+    assert result.returncode == 1
+    assert "SECRET_KEY" in result.stderr
