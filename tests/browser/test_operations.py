@@ -10,8 +10,9 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 def pick(page, field, words):
     """Types into a list with a search box, and takes the option that has these words."""
+    page.wait_for_load_state()
     page.click(f"[name='{field}'] + .select2")
-    page.keyboard.type(words)
+    page.locator(".select2-container--open .select2-search__field").press_sequentially(words)
     page.locator(".select2-results__option--highlighted", has_text=words).click()
 
 

@@ -10,8 +10,8 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from config.stack import PROJECT_ROOT
-from routing.simulation.benchmark import generated
 from tests.helpers import routing_steps, when
+from tests.routing.simulation.generated import generated
 
 EXAMPLES = PROJECT_ROOT / "examples/workflows"
 TICKETS = """id,created_at,handle_seconds,patience_seconds,priority,product,tier

@@ -1,11 +1,11 @@
 import pytest
 
-from routing.simulation.benchmark import generated, measure
 from routing.simulation.compare import compare
 from routing.simulation.whatif import TeamSkill, WhatIf
 from scoring.remote import RemoteFailure, stand_ins
 from tests.helpers import AGE, when
 from tests.routing.simulation.floor import agent, assignments, at, policy, scenario, summary, ticket
+from tests.routing.simulation.generated import generated
 from tickets.errors import Invalid, Unavailable
 
 REMOTE = {"scorer": "remote", "task": "eats.score", "queue": "eats", "required": True}
@@ -164,8 +164,3 @@ def test_progress_rises_to_one_and_runs_do_not_affect_each_other():
     assert first == second
     assert shares == sorted(shares)
     assert (len(shares) > 4, shares[-1]) == (True, 1)
-
-
-def test_the_benchmark_counts_what_it_ran():
-    cost = measure(generated(300))
-    assert cost.tickets == round(cost.tickets_per_second * cost.cpu_seconds) == 300

@@ -1,31 +1,13 @@
-"""A generated floor of any size, and the cost of simulating a scenario."""
+"""A generated floor of any size."""
 
 from datetime import UTC, datetime, timedelta
 from random import Random
-from time import process_time
-from typing import NamedTuple
 
 from agents.profile import Profile
-from routing.simulation.compare import compare
-from routing.simulation.policy import Policy
 from routing.simulation.scenario import Arrival, Scenario, Staff
 from tickets.vocabulary import DEFAULT_VOCABULARY, Vocabulary
 
 HANDLE_SECONDS = 180
-
-
-class Cost(NamedTuple):
-    tickets: int
-    cpu_seconds: float
-    tickets_per_second: float
-
-
-def measure(scenario: Scenario, policy: Policy | None = None) -> Cost:
-    """One run and its summary, by default with the default workflow."""
-    started = process_time()
-    (run,) = compare(scenario, [policy or Policy.of("default")]).runs
-    seconds = process_time() - started
-    return Cost(run.tickets, seconds, run.tickets / seconds)
 
 
 def generated(tickets: int, agents: int = 24, load: float = 0.85, seed: int = 0) -> Scenario:
