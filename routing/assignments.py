@@ -7,14 +7,14 @@ from django.db import transaction
 from django.utils import timezone
 
 from agents.models import Agent
-from routing.backlog.postgres import CLAIM
+from routing.backlog.postgres import claim_ticket
 from routing.events.log import record_all
 from routing.models import Assignment, Outcome
 from routing.records import unknown_assignment
 from routing.seats import read_seat
 from tickets.errors import Conflict
 from tickets.models import LIVE, Ticket
-from tickets.sql import jsonb, run_sql
+from tickets.sql import run_sql
 
 _END = "SELECT routing_end($1, $2, $3, $4, $5, $6, $7)"
 # The state that an agent's own action needs.
@@ -88,23 +88,7 @@ def assign_by_hand(owners: Mapping[int, int], actor: str, now: datetime) -> None
             "eligible": seat.profile.covers(catalog.attributes[category]),
             "over_capacity": state.load >= state.capacity,
         }
-        run_sql(
-            CLAIM,
-            *(
-                state.pk,
-                state.revision,
-                state.claims,
-                ticket,
-                revision,
-                "assigned",
-                True,
-                now,
-                None,
-                actor,
-                None,
-            ),
-            *("", None, "", None, jsonb(why)),
-        )
+        claim_ticket(state, ticket, revision, now=now, actor=actor, explanation=why, manual=True)
         if state.status == "offline":
             start_offline_grace(state.pk, now)
 

@@ -15,7 +15,7 @@ from tickets.sql import jsonb, run_sql
 # From this many categories, a class is first looked for by age alone: a probe costs about as much as that walk.
 WIDE = 150
 
-CLAIM = "SELECT * FROM routing_claim($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)"
+_CLAIM = "SELECT * FROM routing_claim($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)"
 _FETCH = "SELECT * FROM routing_fetch($1, $2, $3, $4, $5, $6)"
 _STATE = f"SELECT {STATE_COLUMNS} FROM agents_agent agent WHERE id = $1::bigint"  # noqa: S608
 _WAITING = """
@@ -26,6 +26,32 @@ _WAITING = """
     FROM (SELECT * FROM tickets_ticket WHERE id = ANY($1::bigint[]) OFFSET 0) ticket
     WHERE status = 'queued' AND ready ORDER BY waiting_since, id
 """
+
+
+def claim_ticket(
+    agent: AgentState,
+    ticket: int,
+    ticket_revision: int,
+    *,
+    now: datetime,
+    actor: str,
+    explanation: dict[str, Any],
+    manual: bool = False,
+    status: str = "assigned",
+    expires_at: datetime | None = None,
+    idempotency_key: str | None = None,
+    workflow: str = "",
+    workflow_version: int | None = None,
+    group: str = "",
+    score: float | None = None,
+) -> Claim | None:
+    """Calls `routing_claim`. None if the agent or the ticket is no longer as it was read."""
+    who = (agent.pk, agent.revision, agent.claims, ticket, ticket_revision)
+    how = (status, manual, now, expires_at, actor, idempotency_key)
+    why = (workflow, workflow_version, group, score, jsonb(explanation))
+    for assignment, subject, data in run_sql(_CLAIM, *who, *how, *why):
+        return Claim(assignment, expires_at, subject, data)
+    return None
 
 
 class PostgresBacklog:
@@ -53,15 +79,22 @@ class PostgresBacklog:
         return Fetched(group, candidates, revision != catalog.revision)
 
     def claim(self, run: Run, expires_at: datetime | None) -> Claim | None:
-        state, winner, request, version = run.state, run.candidates[0], run.request, run.route.version
-        rows = run_sql(
-            CLAIM,
-            *(state.pk, state.revision, state.claims, winner.pk, winner.revision),
-            *("offered" if request.offer else "assigned", False, run.now, expires_at),
-            *(request.actor, request.idempotency_key),
-            *(version.name, version.number, run.group_name, winner.score, jsonb(explain(run))),
+        winner, request, version = run.candidates[0], run.request, run.route.version
+        return claim_ticket(
+            run.state,
+            winner.pk,
+            winner.revision,
+            now=run.now,
+            actor=request.actor,
+            explanation=explain(run),
+            status="offered" if request.offer else "assigned",
+            expires_at=expires_at,
+            idempotency_key=request.idempotency_key,
+            workflow=version.name,
+            workflow_version=version.number,
+            group=run.group_name,
+            score=winner.score,
         )
-        return next((Claim(assignment, expires_at, subject, data) for assignment, subject, data in rows), None)
 
     circuit_allows = staticmethod(circuits.allows)
     circuit_report = staticmethod(circuits.report)
