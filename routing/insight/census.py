@@ -16,20 +16,26 @@ SAMPLED_PAGES = 2_000
 _TICKETS = """
     SELECT waiting_since FROM tickets_ticket WHERE category_id = category AND {inside} ORDER BY waiting_since, id
 """
-_UP_TO_A_TOTAL = f"""
-    SELECT category, count(*), min(waiting_since) FROM (
-        SELECT * FROM unnest(%(categories)s::bigint[]) category, LATERAL ({_TICKETS}) ticket LIMIT %(most)s
-    ) seen GROUP BY category
-"""  # noqa: S608
-_UP_TO_A_SHARE = f"""
-    SELECT * FROM unnest(%(categories)s::bigint[]) category, LATERAL (
-        SELECT count(*) AS waiting, min(waiting_since) FROM ({_TICKETS} LIMIT %(most)s) ticket
-    ) seen WHERE waiting > 0
-"""  # noqa: S608
-_SHARE = "least(1, %(pages)s * current_setting('block_size')::float8 / pg_relation_size('tickets_ticket'))"
-_SAMPLE = f"""
-    SELECT category_id, round(count(*) / {_SHARE})::bigint
-    FROM tickets_ticket TABLESAMPLE SYSTEM (100 * {_SHARE}) REPEATABLE (0) WHERE {{inside}} GROUP BY category_id
+_SAMPLED = "least(1, %(pages)s * current_setting('block_size')::float8 / pg_relation_size('tickets_ticket'))"
+# If reading `most` tickets does not reach the end, each category is counted again, up to its `share`. The sample
+# stands in only for those that fill their share, since it would miss a rare one.
+_CENSUS = f"""
+    WITH at_first AS MATERIALIZED (
+        SELECT category, count(*) AS seen, min(waiting_since) AS oldest FROM (
+            SELECT * FROM unnest(%(categories)s::bigint[]) category, LATERAL ({_TICKETS}) ticket LIMIT %(most)s + 1
+        ) tickets GROUP BY category
+    ), sample AS (
+        SELECT category_id AS category, round(count(*) / {_SAMPLED})::bigint AS estimate
+        FROM tickets_ticket TABLESAMPLE SYSTEM (100 * {_SAMPLED}) REPEATABLE (0)
+        WHERE %(share)s::bigint IS NOT NULL AND {{inside}} GROUP BY category_id
+    )
+    SELECT category, seen, oldest, false FROM at_first WHERE (SELECT sum(seen) FROM at_first) <= %(most)s
+    UNION ALL
+    SELECT category, CASE WHEN filled THEN greatest(seen, estimate) ELSE seen END, oldest, filled
+    FROM unnest(%(categories)s::bigint[]) category LEFT JOIN sample USING (category), LATERAL (
+        SELECT count(*) AS seen, min(waiting_since) AS oldest, (count(*) = %(share)s) IS TRUE AS filled
+        FROM ({_TICKETS} LIMIT %(share)s) ticket
+    ) counted WHERE seen > 0 AND (SELECT sum(seen) FROM at_first) > %(most)s
 """  # noqa: S608
 
 
@@ -62,21 +68,8 @@ def take_census(categories: Categories, now: datetime, window: Window = Window()
         "categories": f"{{{','.join(map(str, categories))}}}",
         "since": now - timedelta(seconds=window.min_wait or 0),
         "due": now + timedelta(seconds=window.due_within or 0),
+        "most": 0 if exact else EXACT_UP_TO,
+        "share": None if exact else max(EXACT_UP_TO // (len(categories) or 1), 2),
         "pages": SAMPLED_PAGES,
     }
-
-    def count(statement: str, most: int | None = None) -> list[tuple]:
-        return read(statement.format(inside=inside), parameters | {"most": most})
-
-    rows = count(_UP_TO_A_SHARE) if exact else count(_UP_TO_A_TOTAL, EXACT_UP_TO + 1)
-    if exact or sum(waiting for _, waiting, _ in rows) <= EXACT_UP_TO:
-        return Census({category: Tally(waiting, oldest) for category, waiting, oldest in rows})
-    # A sample would miss a rare category, so each is first counted up to its share.
-    share = max(EXACT_UP_TO // len(categories), 2)
-    sampled = dict(count(_SAMPLE))
-    return Census(
-        {
-            category: Tally(seen, oldest) if seen < share else Tally(max(seen, sampled.get(category, 0)), oldest, True)
-            for category, seen, oldest in count(_UP_TO_A_SHARE, share)
-        }
-    )
+    return Census({category: Tally(*tally) for category, *tally in read(_CENSUS.format(inside=inside), parameters)})
