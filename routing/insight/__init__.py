@@ -1,1 +1,1 @@
-"""Read-only answers: what an agent would get, and why a ticket still waits."""
+"""Read-only answers: what waits and why, how the floor is doing, and what an agent would get."""

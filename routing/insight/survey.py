@@ -61,7 +61,7 @@ class Survey:
         return self._skills.missing(category, self.catalog)
 
     def anyone_holds(self, name: str, value: str) -> bool:
-        return bool(self._skills.holders(name, self.catalog.vocabulary.key(name, value)))
+        return bool(self._skills.holding((name, self.catalog.vocabulary.key(name, value))))
 
     @cached_property
     def _skills(self) -> SkillIndex:

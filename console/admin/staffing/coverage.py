@@ -1,101 +1,84 @@
 """How well the active agents cover the waiting tickets, value by value."""
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from functools import lru_cache, reduce
-from operator import and_
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from functools import lru_cache
+from heapq import nlargest
 
 from django.contrib.postgres.aggregates import ArrayAgg
 from django.db.models import Count, Sum
 from django.utils import timezone
-from pyroaring import BitMap
 
 from agents.models import Agent, Membership, SkillSet
-from agents.profile import ANY
 from routing.insight.census import take_census
+from routing.insight.skills import Skill, SkillIndex
 from tickets.catalog import Catalog
 from tickets.vocabulary import Vocabulary
 
-Skill = tuple[str, str]
-"""An attribute and a folded value."""
+# Each category visits every agent who is close to it, so only the largest few are weighed.
+_CATEGORIES_WEIGHED = 50
 
 
 @dataclass
 class Demand:
-    """Waiting tickets that have one value."""
+    """The categories of the waiting tickets that have one value."""
 
-    waiting: int = 0
-    for_nobody: int = 0
-    for_one: int = 0
-    estimated: bool = False
+    waiting: list[int] = field(default_factory=list)
+    for_nobody: list[int] = field(default_factory=list)
+    for_one: list[int] = field(default_factory=list)
 
 
-class Holders:
-    """Skill sets by the values that they hold: `Profile.covers`, turned round to ask of thousands at once.
-
-    It reads the rows, not routing's profiles, which take ten times as long to build after an attribute changes.
-    """
-
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        members = Membership.objects.filter(agent__active=True).values_list("team").annotate(agents=ArrayAgg("agent"))
-        teams = dict(members.order_by())
-        self._agents: list[list[int]] = []
-        by_label: defaultdict[str, defaultdict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-        skill_sets = SkillSet.objects.exclude(agent__active=False).order_by().values_list("agent", "team", "skills")
-        for position, (agent, team, skills) in enumerate(skill_sets):
-            self._agents.append([agent] if agent else teams.get(team, []))
-            for name, held in skills.items():
-                positions = by_label[name]
-                for label in held:
-                    positions[label].append(position)
-        self._sets: defaultdict[Skill, BitMap] = defaultdict(BitMap)
-        for name, positions in by_label.items():
-            for label in positions:
-                self._sets[name, vocabulary.key(name, label)].update(positions[label])
-        for (name, _), held in self._sets.items():
-            held.update(by_label[name][ANY])
-
-    def _holding(self, skill: Skill) -> BitMap:
-        return self._sets.get(skill) or self._sets[skill[0], ANY]
-
-    def of_value(self, skill: Skill) -> int:
-        return len({agent for position in self._holding(skill) for agent in self._agents[position]})
-
-    def covering(self, skills: Sequence[Skill]) -> int:
-        """How many agents hold all of these in one skill set: 0, 1, or 2 for any more."""
-        agents: set[int] = set()
-        for position in reduce(and_, map(self._holding, skills)):
-            agents.update(self._agents[position][:2])
-            if len(agents) > 1:
-                return 2
-        return len(agents)
+def read_index(vocabulary: Vocabulary) -> SkillIndex:
+    """From the rows, not from routing's profiles, which take ten times as long to build after an attribute changes."""
+    members = Membership.objects.filter(agent__active=True).values_list("team").annotate(agents=ArrayAgg("agent"))
+    teams = dict(members.order_by())
+    rows = SkillSet.objects.exclude(agent__active=False).order_by().values_list("agent", "team", "skills")
+    held = ((skills, [agent] if agent else teams[team]) for agent, team, skills in rows if agent or team in teams)
+    return SkillIndex(held, vocabulary)
 
 
 @lru_cache(maxsize=1)
-def _holders_at(vocabulary: Vocabulary, *floor: int) -> Holders:
-    return Holders(vocabulary)
+def _index_at(vocabulary: Vocabulary, *floor: int) -> SkillIndex:
+    return read_index(vocabulary)
 
 
-def current_holders(vocabulary: Vocabulary) -> Holders:
-    # Agents are never deleted and their revisions only rise, so any change of skills moves one of these.
-    return _holders_at(vocabulary, *Agent.objects.aggregate(Count("pk"), Sum("revision")).values())
+class Coverage:
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        # Agents are never deleted and their revisions only rise, so any change of skills moves one of these.
+        self.index = _index_at(catalog.vocabulary, *Agent.objects.aggregate(Count("pk"), Sum("revision")).values())
+        self.census = take_census(catalog.everything, timezone.now())
+        self.demand: defaultdict[str, defaultdict[str, Demand]] = defaultdict(lambda: defaultdict(Demand))
+        """By matched attribute, then by value."""
+        for category in self.census:
+            self._add_demand(category)
 
+    def _needs(self, category: int) -> list[Skill]:
+        attributes, matched = self.catalog.attributes[category], self.catalog.vocabulary.matched
+        return [(name, key) for name, keys in attributes.items() if name in matched for key in keys]
 
-def demand_by_value(catalog: Catalog, holders: Holders) -> dict[str, dict[str, Demand]]:
-    """By matched attribute, then by value."""
-    demand: dict[str, dict[str, Demand]] = {name: defaultdict(Demand) for name in catalog.vocabulary.matched}
-    for category, tally in take_census(catalog.everything, timezone.now()).items():
-        skills = [(name, key) for name, keys in catalog.attributes[category].items() if name in demand for key in keys]
+    def _add_demand(self, category: int) -> None:
+        skills = self._needs(category)
         for name, key in skills:
-            demand[name][key].waiting += tally.waiting
-            demand[name][key].estimated |= tally.estimated
-        if skills and (agents := holders.covering(skills)) < 2:
+            self.demand[name][key].waiting.append(category)
+        if skills and (agents := self.index.covering(skills)) < 2:
             # A value that is this scarce by itself is the cause. Failing that, the combination is.
-            for name, key in [skill for skill in skills if holders.covering([skill]) == agents] or skills:
-                demand[name][key].for_nobody += tally.waiting * (agents == 0)
-                demand[name][key].for_one += tally.waiting * (agents == 1)
-    return demand
+            for name, key in [skill for skill in skills if self.index.covering([skill]) == agents] or skills:
+                demand = self.demand[name][key]
+                (demand.for_one if agents else demand.for_nobody).append(category)
+
+    def holders(self, skill: Skill) -> int:
+        return len(self.index.agents(self.index.holding(skill)))
+
+    def fit(self, skill: Skill) -> Counter[int]:
+        """By agent: how many of the tickets stranded for want of this skill their other skills come closest to."""
+        fit: Counter[int] = Counter()
+        stranded = self.demand[skill[0]][skill[1]].for_nobody
+        for category in nlargest(_CATEGORIES_WEIGHED, stranded, key=lambda category: self.census[category].waiting):
+            closest = self.index.closest(other for other in self._needs(category) if other != skill)
+            fit.update(dict.fromkeys(self.index.agents(closest), self.census[category].waiting))
+        return fit
 
 
 def tone_of(demands: Collection[Demand]) -> str:

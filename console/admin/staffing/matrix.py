@@ -1,6 +1,6 @@
 """The skills matrix: skill sets against the values of one attribute, under the demand for each value."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.defaultfilters import pluralize
 
@@ -16,10 +15,11 @@ from agents.models import Agent, Membership, SkillSet, Team
 from agents.profile import ANY
 from console.actors import actor_of
 from console.admin.base import AdminPage, show_refusal
-from console.admin.staffing.coverage import Demand, current_holders, demand_by_value, tone_of
+from console.admin.staffing.coverage import Coverage, Demand, tone_of
 from console.admin.staffing.matrix_edits import Edits, apply_cells
 from console.admin.staffing.skills import held_in_brief
 from console.admin.staffing.suggestions import agents_matching, parameter
+from routing.insight.census import Tally
 from tickets.catalog import Catalog
 from tickets.categories import current_catalog
 from tickets.errors import NotFound, RouterError
@@ -33,13 +33,11 @@ VALUES_PER_PAGE = 8
 class Column(NamedTuple):
     key: str
     label: str
-    demand: Demand
     agents: int
-    focused: bool = False
-
-    @property
-    def tone(self) -> str:
-        return tone_of([self.demand])
+    waiting: Tally
+    for_nobody: Tally
+    for_one: Tally
+    tone: str
 
 
 class Line(NamedTuple):
@@ -70,22 +68,21 @@ class SkillsMatrix(AdminPage):
         asked = parameter(self.request, "attribute")
         return asked if asked in self.attributes else next(iter(self.attributes), "")
 
+    @cached_property
+    def coverage(self) -> Coverage:
+        return Coverage(self.catalog)
+
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        holders = current_holders(self.catalog.vocabulary)
-        demands = demand_by_value(self.catalog, holders)
-        demand = demands.get(self.attribute, {})
+        demand = self.coverage.demand[self.attribute]
         focus = self.catalog.vocabulary.label(self.attribute, parameter(self.request, "value"))
-        values = Paginator(self.values(demand, focus), VALUES_PER_PAGE).get_page(self.request.GET.get("columns"))
-        columns = [
-            Column(
-                key, label, demand.get(key, Demand()), holders.of_value((self.attribute, key)), key == fold_text(focus)
-            )
-            for key, label in [(ANY, ANY), *values]
-        ]
-        agents = Paginator(self.agents(), AGENTS_PER_PAGE).get_page(self.request.GET.get("page"))
+        values = Paginator(self.values(focus), VALUES_PER_PAGE).get_page(self.request.GET.get("columns"))
+        columns = [self.column(key, label) for key, label in [(ANY, ANY), *values]]
+        fit = self.coverage.fit((self.attribute, fold_text(focus)))
+        agents = Paginator(self.agents(fit), AGENTS_PER_PAGE).get_page(self.request.GET.get("page"))
         return super().get_context_data(
-            attributes=[(name, tone_of(demands[name].values())) for name in self.attributes],
+            attributes=[(name, tone_of(self.coverage.demand[name].values())) for name in self.attributes],
             attribute=self.attribute,
+            focus=fold_text(focus),
             teams=Team.objects.all(),
             columns=columns,
             values=values,
@@ -96,7 +93,7 @@ class SkillsMatrix(AdminPage):
             editable=self.request.user.has_perm("agents.change_agent"),
         )
 
-    def values(self, demand: dict[str, Demand], focus: str) -> list[tuple[str, str]]:
+    def values(self, focus: str) -> list[tuple[str, str]]:
         """The one asked for, then those that most need attention. Names order the rest, so that few move."""
         known = AttributeValue.objects.filter(attribute__name=self.attribute, alias_of=None).order_by()
         labels = dict(
@@ -105,21 +102,35 @@ class SkillsMatrix(AdminPage):
         if first := fold_text(focus):
             labels.setdefault(first, focus)
         labels.pop(ANY, None)
-        none = Demand()
+        demand, total, none = self.coverage.demand[self.attribute], self.coverage.census.total, Demand()
 
         def place(key: str) -> tuple:
             each = demand.get(key, none)
-            return key != first, -each.for_nobody, -each.for_one, not each.waiting, key
+            return key != first, -total(each.for_nobody).waiting, -total(each.for_one).waiting, not each.waiting, key
 
         return [(key, labels[key]) for key in sorted(labels, key=place)]
 
-    def agents(self) -> QuerySet[Agent]:
-        agents = agents_matching(parameter(self.request, "q")).only("name", "external_id")
+    def column(self, key: str, label: str) -> Column:
+        demand, total = self.coverage.demand[self.attribute][key], self.coverage.census.total
+        agents = self.coverage.holders((self.attribute, key))
+        return Column(
+            key,
+            label,
+            agents,
+            total(demand.waiting),
+            total(demand.for_nobody),
+            total(demand.for_one),
+            tone_of([demand]),
+        )
+
+    def agents(self, fit: Counter[int]) -> list[int]:
+        """The primary keys of those who pass the filters: the best fit first, and otherwise by name."""
+        agents = agents_matching(parameter(self.request, "q"))
         if team := parameter(self.request, "team"):
             agents = agents.filter(teams__key=fold_text(team))
-        return agents.order_by("name", "external_id")
+        return sorted(agents.order_by("name", "external_id").values_list("pk", flat=True), key=lambda pk: -fit[pk])
 
-    def rows(self, agents: Sequence[Agent], columns: Sequence[Column]) -> Iterator[tuple[Agent, list[Line]]]:
+    def rows(self, agents: Sequence[int], columns: Sequence[Column]) -> Iterator[tuple[Agent, list[Line]]]:
         memberships = list(Membership.objects.filter(agent__in=agents).values_list("agent", "team"))
         own, by_team = defaultdict(list), defaultdict(list)
         for skill_set in SkillSet.objects.filter(agent__in=agents):
@@ -128,8 +139,9 @@ class SkillsMatrix(AdminPage):
             by_team[skill_set.team_id].append(self.line(skill_set, columns))
         for agent_pk, team in memberships:
             own[agent_pk] += by_team[team]
-        for agent in agents:
-            yield agent, own[agent.pk] or [self.line(None, columns)]
+        named = Agent.objects.only("name", "external_id").in_bulk(agents)
+        for pk in agents:
+            yield named[pk], own[pk] or [self.line(None, columns)]
 
     def line(self, skill_set: SkillSet | None, columns: Sequence[Column]) -> Line:
         skills = skill_set.skills if skill_set else {}

@@ -7,7 +7,6 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents.profile import Profile
 from console.operations.wording import about, duration
 from routing.insight import activity, backlog, census, floor
 from routing.insight.skills import SkillIndex
@@ -85,7 +84,7 @@ def test_the_missing_skills_are_those_of_a_closest_skill_set(random: Random):
     names = ("language", "country", "segment")
     skill_sets = [{name: dict.fromkeys(random.sample("abc*", 1)) for name in names} for _ in range(5)]
     labels = {name: random.sample("abc", 2 if name == "segment" else 1) for name in names}
-    index = SkillIndex([Profile.build(DEFAULT_VOCABULARY, pk=1, id="a", skill_sets=skill_sets)])
+    index = SkillIndex([(skills, [1]) for skills in skill_sets], DEFAULT_VOCABULARY)
     missing = index.missing(1, Catalog(DEFAULT_VOCABULARY).extended([(1, labels)]))
     lacks = [{(n, v) for n in names for v in labels[n] if not {v, "*"} & skills[n].keys()} for skills in skill_sets]
     closest = [lack for lack in lacks if len(lack) == min(map(len, lacks))]

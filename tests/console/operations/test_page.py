@@ -4,9 +4,10 @@ from django.utils import timezone
 from django.utils.html import escape
 
 from routing.backlog import circuits
+from routing.insight import census
 from routing.insight.health import health
 from scoring.scorers.multiply import Multiply
-from tests.console.tickets.pages import staff_with, text_of
+from tests.console.tickets.pages import queries_of, staff_with, text_of
 from tests.helpers import AGE
 
 HOME = "/admin/"
@@ -70,6 +71,15 @@ def test_the_attribute_and_period_can_be_chosen(admin_client, floor):
     assert [share["name"] for share in response.context["queue"]["shares"]] == ["KE", "US"]
     assert len(response.context["activity"]["chart"]["labels"]) == 28
     assert admin_client.get(f"{HOME}?by=%00&span=never").context["queue"]["by"] == "language"
+
+
+@pytest.mark.parametrize("page", ["admin:index", "admin:skills_matrix"])
+def test_estimating_takes_no_more_queries_than_counting(admin_client, api, floor, monkeypatch, page):
+    api.ok("POST", "/tickets/bulk", [{"id": f"t{n}", "attributes": {"language": "en"}} for n in range(9)])
+    counting = queries_of(admin_client, reverse(page))
+    monkeypatch.setattr(census, "EXACT_UP_TO", 5)
+    assert queries_of(admin_client, reverse(page)) == counting
+    assert "≈" in admin_client.get(reverse(page)).text
 
 
 def test_runs_and_errors_of_scorers_are_counted(admin_client, api, floor, monkeypatch):

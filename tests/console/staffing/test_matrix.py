@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from agents.inputs import AgentInput, TeamInput
 from agents.models import SkillSet
 from agents.state import active_states
-from console.admin.staffing.coverage import Holders
+from console.admin.staffing.coverage import read_index
 from routing.seats import read_seats
 from routing.staffing import save_agent, save_team
 from tests.console.staffing.forms import messages, url
@@ -41,7 +41,7 @@ def test_demand_is_marked_by_who_covers_the_whole_ticket(admin_client, api):
     api.agent("gone", active=False, teams=["Day"])
     for number, (language, country) in enumerate([["en", "IN"], ["hi", "IN"], ["de", "DE"], *[("fr", "IN")] * 2]):
         api.ticket(f"t{number}", language=language, country=country)
-    columns = [(c.label, c.agents, c.demand.waiting, c.tone) for c in matrix(admin_client)["columns"][1:]]
+    columns = [(c.label, c.agents, c.waiting.waiting, c.tone) for c in matrix(admin_client)["columns"][1:]]
     assert columns == [("fr", 0, 2, "bad"), ("de", 1, 1, "bad"), ("hi", 1, 1, "warn"), ("en", 2, 1, "")]
     # India is not why the French tickets wait. Germany is held, but never together with German.
     assert [(c.label, c.tone) for c in matrix(admin_client, attribute="country")["columns"][1:]] == [
@@ -81,6 +81,22 @@ def test_a_linked_value_comes_first_and_the_rest_is_paged_and_filtered(admin_cli
     assert shown(value="unseen", team="odd") == (["unseen", "C00"], ["a01", "a03"])
     assert shown(columns=2, q="A1") == (["C08", "C09"], ["a10", "a11"])
     assert shown(find="c2", page="x", team="nope") == (["C20", "C21"], [])
+
+
+def test_agents_who_best_fit_a_linked_values_stranded_tickets_come_first(admin_client, api):
+    api.agent("a", {"language": ["en"], "country": ["BR"]})
+    api.agent("b", {"language": ["en"], "country": ["IN"]})
+    api.ok("PUT", "/teams/West", {"skills": [{"language": ["en"], "country": ["US"]}]})
+    api.ok("PUT", "/teams/Empty", {"skills": [{"country": ["US"], "type": ["unheld"]}]})
+    api.ok("PUT", "/agents/c", {"teams": ["West"]})
+    api.ticket("india", language="fr", country="IN")
+    for number in range(2):
+        api.ticket(f"us{number}", language="fr", country="US", type="unheld")
+
+    def order(**query):
+        return "".join(str(agent) for agent, _ in matrix(admin_client, attribute="language", **query)["rows"])
+
+    assert (order(value="FR"), order(value="en"), order()) == ("cba", "abc", "abc")
 
 
 def test_a_cell_changes_one_value_of_one_skill_set(admin_client, api):
@@ -151,9 +167,9 @@ def test_coverage_agrees_with_routing(team, agents):
         for number, (skills, member, active) in enumerate(agents):
             save_agent(str(number), AgentInput(skills=skills, teams=["team"] * member, active=active), "tests")
         seats, catalog = read_seats(active_states())
-        holders = Holders(catalog.vocabulary)
+        index = read_index(catalog.vocabulary)
         for labels in ({"language": "a"}, {"segment": "ab"}, {"language": "b", "segment": "a", "channel": "b"}):
             ticket = catalog.vocabulary.keys(labels)
             demanded = [(name, key) for name in labels for key in labels[name] if name != "channel"]
-            assert holders.covering(demanded) == min(sum(seat.profile.covers(ticket) for seat in seats), 2)
+            assert index.covering(demanded) == min(sum(seat.profile.covers(ticket) for seat in seats), 2)
         transaction.set_rollback(True)
