@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 from django.http import HttpRequest
 from django.urls import reverse
 
+from console.access import may
+
 
 class Link(NamedTuple):
     title: str
@@ -44,18 +46,12 @@ SECTIONS = {
 }
 
 
-def _may_open(request: HttpRequest, link: Link) -> bool:
-    # As everywhere in the admin, whoever may change a thing may view it.
-    either = (link.permission, link.permission.replace(".view_", ".change_"))
-    return not link.permission or any(map(request.user.has_perm, either))
-
-
 def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
     urls = {
         link: reverse(f"admin:{link.url_name}")
         for links in SECTIONS.values()
         for link in links
-        if _may_open(request, link)
+        if not link.permission or may(request, link.permission)
     }
     # Addresses nest (the matrix lies under the agents), so the longest that fits is the current one.
     current = max((url for url in urls.values() if request.path.startswith(url)), key=len, default=None)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.http import HttpRequest
 from django.utils import timezone
 
-from console.operations.access import viewable
+from console.access import viewable
 from console.operations.first_steps import first_steps
 from console.operations.links import waiting_tickets_url
 from console.operations.wording import about

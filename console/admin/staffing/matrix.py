@@ -13,6 +13,7 @@ from django.template.defaultfilters import pluralize
 
 from agents.models import Agent, Membership, SkillSet, Team
 from agents.profile import ANY
+from console.access import may
 from console.actors import actor_of
 from console.admin.base import AdminPage, show_refusal
 from console.admin.staffing.coverage import Coverage, Demand, tone_of
@@ -53,7 +54,7 @@ class SkillsMatrix(AdminPage):
     template_name = "console/staffing/matrix.html"
 
     def has_permission(self) -> bool:
-        return any(map(self.request.user.has_perm, ("agents.view_agent", "agents.change_agent")))
+        return may(self.request, "agents.view_agent")
 
     @cached_property
     def catalog(self) -> Catalog:

@@ -5,15 +5,14 @@ from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 from django.http import HttpRequest, JsonResponse
 
 from agents.models import Agent, Team
+from console.access import may
 from tickets.models import AttributeValue
 from tickets.text import fold_text
 
 SHOWN = 40
-_READERS = [
-    f"{app}.{verb}_{model}"
-    for app, model in (("agents", "agent"), ("agents", "team"), ("tickets", "attribute"))
-    for verb in ("view", "add", "change")
-]
+_FOR_AGENTS = ("agents.view_agent", "agents.add_agent")
+_FOR_TEAMS = ("agents.view_team", "agents.add_team")
+_FOR_ATTRIBUTES = ("tickets.view_attribute", "tickets.add_attribute")
 
 
 def parameter(request: HttpRequest, name: str) -> str:
@@ -23,7 +22,7 @@ def parameter(request: HttpRequest, name: str) -> str:
 
 
 def _require_any(request: HttpRequest, *permissions: str) -> None:
-    if not any(map(request.user.has_perm, permissions)):
+    if not any(may(request, permission) for permission in permissions):
         raise PermissionDenied
 
 
@@ -34,7 +33,7 @@ def _best_first(rows: QuerySet, typed: str) -> QuerySet:
 
 
 def suggest_values(request: HttpRequest) -> JsonResponse:
-    _require_any(request, *_READERS)
+    _require_any(request, *_FOR_AGENTS, *_FOR_TEAMS, *_FOR_ATTRIBUTES)
     typed = fold_text(parameter(request, "q"))
     values = AttributeValue.objects.filter(attribute__name=parameter(request, "attribute"))
     found = _best_first(values if typed else values.filter(alias_of=None), typed)
@@ -52,13 +51,13 @@ def suggest_values(request: HttpRequest) -> JsonResponse:
 
 
 def suggest_teams(request: HttpRequest) -> JsonResponse:
-    _require_any(request, *_READERS[:6])
+    _require_any(request, *_FOR_AGENTS, *_FOR_TEAMS)
     found = _best_first(Team.objects.all(), fold_text(parameter(request, "q")))
     return JsonResponse({"options": [{"value": team.name} for team in found[:SHOWN]], "total": found.count()})
 
 
 def suggest_agents(request: HttpRequest) -> JsonResponse:
-    _require_any(request, *_READERS[:3], "api.add_token")
+    _require_any(request, *_FOR_AGENTS, "api.add_token")
     found = agents_matching(parameter(request, "q")).order_by("external_id")
     options = [{"value": agent_id, "note": name} for agent_id, name in found.values_list("external_id", "name")[:SHOWN]]
     return JsonResponse({"options": options, "total": found.count()})

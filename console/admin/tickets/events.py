@@ -5,9 +5,9 @@ from django.db.models import Q, Subquery
 from django.http import HttpRequest
 
 from agents.models import Agent
+from console.access import may
 from console.admin.tickets.listing import Filters, ReadOnlyAdmin, Selection, choice, text
 from console.admin.tickets.telling import KINDS, tell
-from console.operations.access import may_view
 from routing.insight.paging import INDEXED, REACH, TEXT_REACH
 from routing.models import Event
 
@@ -44,7 +44,7 @@ class EventFilters(Filters):
             # One index holds an agent's numbered events, and another all that have no number yet.
             pk = Subquery(Agent.objects.filter(external_id=agent).values("pk"))
             rows = rows.filter(Q(agent=pk, sequence__isnull=False) | Q(sequence=None, agent=pk))
-        if not may_view(self.request, "routing.workflow"):
+        if not may(self.request, "routing.view_workflow"):
             rows = rows.exclude(ticket=None, agent=None)
         return Selection(rows, INDEXED if ticket or agent else TEXT_REACH if actor else REACH)
 

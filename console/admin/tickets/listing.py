@@ -11,9 +11,9 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 
+from console.access import viewable
 from console.admin.base import RouterAdmin, add_refusal
 from console.admin.tickets.pickers import agent_field, matching_agents
-from console.operations.access import viewable
 from routing.insight.paging import page_of
 from tickets.errors import RouterError
 
