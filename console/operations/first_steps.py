@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from django.apps import apps
 from django.http import HttpRequest
 
 from agents.models import Agent
-from routing.models import WorkflowVersion
+from api.models import Token
+from routing.models import Assignment, WorkflowVersion
 from tickets.models import Ticket
 
 
@@ -19,15 +19,14 @@ class Step(NamedTuple):
 
 
 def first_steps(request: HttpRequest) -> list[Step]:
-    """Those that this person may take. None once there are agents and tickets."""
-    has_agents, has_tickets = Agent.objects.exists(), Ticket.objects.exists()
-    if has_agents and has_tickets:
+    """Those that this person may take, until a ticket has been routed. An import's assignments are manual."""
+    if Assignment.objects.filter(manual=False).exists():
         return []
     steps = {
         "agents.add_agent": Step(
             "Add your agents",
             "Give each the languages, countries and ticket types that they handle.",
-            has_agents,
+            Agent.objects.exists(),
             {"Add an agent": "admin:agents_agent_add", "Import a file": "admin:import_agents"},
         ),
         "agents.change_agent": Step(
@@ -39,7 +38,7 @@ def first_steps(request: HttpRequest) -> list[Step]:
         "tickets.add_ticket": Step(
             "Bring in tickets",
             "Try one by hand, or import your helpdesk's export as CSV or Excel.",
-            has_tickets,
+            Ticket.objects.exists(),
             {"Add a ticket": "admin:tickets_ticket_add", "Import a file": "admin:import_tickets"},
         ),
         "routing.change_workflow": Step(
@@ -51,7 +50,7 @@ def first_steps(request: HttpRequest) -> list[Step]:
         "api.add_token": Step(
             "Connect your helpdesk",
             "With a token, it sends tickets as they arrive and learns who got each.",
-            apps.get_model("api.Token").objects.exists(),
+            Token.objects.exists(),
             {"Make a token": "admin:api_token_add"},
         ),
     }

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from django.http import HttpRequest
 from django.utils import timezone
 
+from agents.models import Agent
 from console.access import viewable
 from console.operations.first_steps import first_steps
 from console.operations.links import waiting_tickets_url
@@ -16,6 +17,7 @@ from routing.insight.activity import activity
 from routing.insight.health import health, open_circuits
 from routing.insight.survey import Survey
 from routing.insight.unroutable import shortfalls
+from tickets.models import Ticket
 
 SHORTFALLS_SHOWN = 5
 ROWS_SHOWN = 12
@@ -38,7 +40,7 @@ SPANS = {
 def operations(request: HttpRequest) -> dict[str, Any]:
     may, now, steps = viewable(request), timezone.now(), first_steps(request)
     context: dict[str, Any] = {"may": may, "now": now, "first_steps": steps}
-    if steps and not any(step.done for step in steps):
+    if steps and not (Agent.objects.exists() or Ticket.objects.exists()):
         return context
     if may["ticket"] or may["agent"]:
         survey = Survey(now)

@@ -28,12 +28,21 @@ def floor(api):
         circuits.report("eats.score@eats", timezone.now(), succeeded=False)
 
 
-def test_a_new_install_shows_its_first_steps_until_they_are_taken(admin_client, api):
-    api.agent("a")
+def test_a_new_install_shows_its_first_steps_until_a_ticket_is_routed(admin_client, api):
+    api.agent("a", capacity=2)
     assert "Bring in tickets" in text_of(admin_client.get(HOME))
     assert "Add your agents" not in text_of(staff_with("add_ticket").get(HOME))
     api.ticket("t")
+    api.ok("PUT", "/tickets/imported", {"status": "assigned", "agent": "a"})
+    assert "Give them a desk" in text_of(admin_client.get(HOME))
+    api.next("a")
     assert "Bring in tickets" not in text_of(admin_client.get(HOME))
+
+
+def test_steps_not_yet_taken_hide_no_waiting_ticket(api):
+    api.ticket("t", language="sw")
+    page = text_of(staff_with("view_ticket", "add_agent").get(HOME))
+    assert page.index("1 ticket that nobody can take") < page.index("Add your agents")
 
 
 def test_an_empty_install_shows_no_empty_figures(admin_client):
