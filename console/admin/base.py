@@ -17,6 +17,16 @@ from tickets.errors import RouterError
 
 Tone = Literal["neutral", "accent", "good", "warn", "bad"]
 _REFUSAL = "router.refusal"
+_STATUS_TONES: dict[str, Tone] = {
+    "queued": "warn",
+    "offered": "accent",
+    "assigned": "accent",
+    "completed": "good",
+    "available": "good",
+    "away": "warn",
+    "expired": "bad",
+    "declined": "bad",
+}
 
 
 def badge(text: object, tone: Tone = "neutral") -> SafeString:
@@ -26,6 +36,11 @@ def badge(text: object, tone: Tone = "neutral") -> SafeString:
 def badges(texts: Iterable[object], tone: Tone = "neutral") -> SafeString:
     each = format_html_join("", "{}", ((badge(text, tone),) for text in texts))
     return format_html('<span class="tr-badges">{}</span>', each)
+
+
+def status_badge(status: str) -> SafeString:
+    """For a ticket, an assignment or an agent."""
+    return badge(status.capitalize(), _STATUS_TONES.get(status, "neutral"))
 
 
 def add_refusal(form: BaseForm, error: RouterError) -> None:

@@ -1,4 +1,9 @@
-"""Figures and codes, as a person would say them."""
+"""Figures, times and codes, as a person would say them."""
+
+from datetime import datetime
+
+from django.utils import timezone
+from django.utils.formats import date_format
 
 from routing.insight.census import Tally
 
@@ -27,6 +32,11 @@ def duration(seconds: float) -> str:
         if count or parts:
             parts.append(f"{count:,} {unit}" if count else "")
     return sign + (" ".join(parts[:2]).strip() or "0 s")
+
+
+def moment(at: datetime) -> str:
+    local = timezone.localtime(at)
+    return date_format(local, "j M, H:i:s T" if local.year == timezone.localdate().year else "j M Y, H:i T")
 
 
 def amount(tally: Tally) -> str:

@@ -3,7 +3,6 @@ from typing import Any
 
 from django import template
 from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
@@ -12,17 +11,6 @@ from console.operations import page, wording
 
 register = template.Library()
 register.filter("amount", wording.amount)
-
-_TONES: dict[str, "base.Tone"] = {
-    "queued": "warn",
-    "offered": "accent",
-    "assigned": "accent",
-    "completed": "good",
-    "available": "good",
-    "away": "warn",
-    "expired": "bad",
-    "declined": "bad",
-}
 
 
 @register.simple_tag(takes_context=True)
@@ -46,16 +34,7 @@ def away(moment: datetime | None) -> str:
 
 @register.filter
 def moment(at: datetime | None) -> SafeString | str:
-    if not at:
-        return "–"
-    local = timezone.localtime(at)
-    shown = date_format(local, "j M, H:i:s T" if local.year == timezone.localdate().year else "j M Y, H:i T")
-    return format_html('<time datetime="{}">{}</time>', at.isoformat(), shown)
-
-
-@register.filter
-def thousands(number: float) -> str:
-    return f"{number:,.0f}"
+    return format_html('<time datetime="{}">{}</time>', at.isoformat(), wording.moment(at)) if at else "–"
 
 
 @register.filter
@@ -65,4 +44,4 @@ def failure(kind: str) -> str:
 
 @register.filter
 def status_badge(status: str) -> SafeString:
-    return base.badge(status.capitalize(), _TONES.get(status, "neutral"))
+    return base.status_badge(status)

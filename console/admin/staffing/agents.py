@@ -6,16 +6,14 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 from django.utils.html import format_html
 
-from agents.models import Agent, Membership, Presence, SkillSet
-from console.admin.base import Tone, badge, badges
+from agents.models import Agent, Membership, SkillSet
+from console.admin.base import badge, badges, status_badge
 from console.admin.staffing.agent_actions import ACTIONS
 from console.admin.staffing.agent_form import AgentForm
 from console.admin.staffing.editing import ServiceAdmin
 from console.admin.staffing.matrix import SkillsMatrix
 from console.admin.staffing.skills import few, held_in_brief, skills_in_brief
 from console.admin.staffing.suggestions import suggest_agents
-
-_TONES: dict[str, Tone] = {Presence.AVAILABLE: "good", Presence.AWAY: "warn", Presence.OFFLINE: "neutral"}
 
 
 class LackingFilter(admin.SimpleListFilter):
@@ -87,7 +85,7 @@ class AgentAdmin(ServiceAdmin):
 
     @admin.display(description="Status", ordering="status")
     def presence(self, agent: Agent) -> str:
-        return badge(agent.get_status_display(), _TONES[agent.status]) if agent.active else badge("Deactivated", "bad")
+        return status_badge(agent.status) if agent.active else badge("Deactivated", "bad")
 
     @admin.display(ordering="load")
     def holding(self, agent: Agent) -> str:

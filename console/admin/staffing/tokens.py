@@ -15,6 +15,7 @@ from console.admin.base import badge
 from console.admin.staffing.editing import Section, ServiceAdmin, ServiceForm
 from console.admin.staffing.fields import Options, name_field
 from console.admin.staffing.pages import confirm, confirmed_data, page
+from console.operations.wording import moment
 
 
 class TokenForm(ServiceForm):
@@ -47,7 +48,7 @@ class TokenAdmin(ServiceAdmin):
     empty_icon = "key"
     empty_text = "A token lets your helpdesk, a script or an agent's own tool call the API."
 
-    list_display = ("token", "role", "agent", "starts_with", "created_at", "state")
+    list_display = ("token", "role", "agent", "starts_with", "created", "state")
     list_display_links = None
     list_select_related = ("agent",)
     list_filter = ("role",)
@@ -92,6 +93,10 @@ class TokenAdmin(ServiceAdmin):
 
     def starts_with(self, token: Token) -> str:
         return format_html('<span class="tr-code">{}…</span>', token.hint)
+
+    @admin.display(ordering="created_at")
+    def created(self, token: Token) -> str:
+        return moment(token.created_at)
 
     def state(self, token: Token) -> str:
         if token.revoked_at:

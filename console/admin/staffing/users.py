@@ -11,6 +11,7 @@ from unfold.forms import AdminPasswordChangeForm, UserChangeForm, UserCreationFo
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from console.admin.base import RouterAdmin, badge, badges
+from console.operations.wording import moment
 from console.permissions import GROUPS
 
 admin.site.unregister([User, Group])
@@ -31,7 +32,7 @@ class UserAdmin(auth_admin.UserAdmin, RouterAdmin):
     add_fieldsets = ((None, {"fields": ("username", "password1", "password2", "groups")}),)
     filter_horizontal = ("user_permissions",)
     readonly_fields = ("last_login", "date_joined")
-    list_display = ("username", "first_name", "last_name", "access", "last_login")
+    list_display = ("username", "first_name", "last_name", "access", "logged_in")
     search_help_text = "Search by name or email"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
@@ -41,6 +42,10 @@ class UserAdmin(auth_admin.UserAdmin, RouterAdmin):
         if db_field.name == "groups":
             return db_field.formfield(widget=UnfoldAdminCheckboxSelectMultipleWidget, help_text="")
         return super().formfield_for_manytomany(db_field, request, **kwargs)
+
+    @admin.display(description="Last login", ordering="last_login")
+    def logged_in(self, user: User) -> str | None:
+        return moment(user.last_login) if user.last_login else None
 
     def access(self, user: User) -> str:
         if not user.is_active:

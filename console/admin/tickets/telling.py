@@ -4,10 +4,8 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.utils import timezone
-
 from console.admin.base import Tone
-from console.operations.wording import duration
+from console.operations.wording import duration, moment
 from routing.models import Event
 from routing.run import ROUTER
 from routing.steps.contract import If, Step
@@ -95,7 +93,7 @@ def _details(event: Event) -> Iterator[tuple[str, str]]:
         goes_without_saying = (key, value) in (("manual", False), ("status", "queued"))
         if (text := plain(value)) and not goes_without_saying:
             if key in ("expires_at", "until") and event.type in KINDS:
-                text = f"{timezone.localtime(datetime.fromisoformat(text)):%Y-%m-%d %H:%M:%S %Z}"
+                text = moment(datetime.fromisoformat(text))
             text = reason_in_words(text) if key == "reason" else text
             yield key.replace("_", " "), text if len(text) <= _LONGEST_DETAIL else f"{text[:_LONGEST_DETAIL]}…"
 

@@ -1,11 +1,14 @@
 """What must hold on all of these pages."""
 
 import pytest
+import time_machine
+from django.contrib.auth.models import User
+from django.utils import timezone
 from django.utils.html import escape
 
 from routing.models import Assignment
-from tests.console.tickets.pages import ASSIGNMENTS, EVENTS, MARKUP, TICKETS, queries_of, staff_with, url_of
-from tests.helpers import ANYTHING
+from tests.console.tickets.pages import ASSIGNMENTS, EVENTS, MARKUP, TICKETS, queries_of, staff_with, text_of, url_of
+from tests.helpers import ANYTHING, ahead
 from tickets.models import Ticket
 
 # Each page, and the permission that it needs.
@@ -57,6 +60,18 @@ def test_markup_shows_as_text(admin_client, names):
         assert "<img src=x" not in html, page
         assert escape(MARKUP) in html, page
         assert "&amp;lt;" not in html, page
+
+
+def test_times_are_written_one_way(admin_client, api):
+    with time_machine.travel(timezone.now().replace(month=3, day=4, hour=17, minute=6, second=7), tick=False):
+        admin_client.force_login(User.objects.get())
+        api.as_role("integration")
+        api.ticket("waiting")
+        api.ticket("paused")
+        api.ok("POST", "/tickets/paused/pause", {"until": ahead(hours=1)})
+        for page in (HOME, EVENTS, "/admin/api/token/", "/admin/auth/user/"):
+            assert "4 Mar, 17:06:07 UTC" in text_of(admin_client.get(page)), page
+        assert "Until: 4 Mar, 18:06:07 UTC" in text_of(admin_client.get(url_of("paused")))
 
 
 def test_each_page_needs_its_permission(client, names):
