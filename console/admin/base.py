@@ -1,6 +1,5 @@
 """What every admin page shares: showing a service's refusal, custom pages, and badges."""
 
-import re
 from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
@@ -45,12 +44,10 @@ def status_badge(status: str) -> SafeString:
 
 def add_refusal(form: BaseForm, error: RouterError) -> None:
     """Puts each fault on the field that its path starts with, or else at the top of the form."""
+    shown = [field.name for field in form.visible_fields()]
     for fault in error.faults:
-        name = re.split(r"[.\[]", fault.field)[0]
-        if name in form.fields and not form[name].is_hidden:
-            form.add_error(name, fault.message)
-        else:
-            form.add_error(None, fault.message)
+        path = fault.field.partition("[")[0]
+        form.add_error(next((name for name in (path, path.partition(".")[0]) if name in shown), None), fault.message)
 
 
 def with_refusal(form: type[BaseForm], request: HttpRequest) -> type[BaseForm]:

@@ -21,7 +21,7 @@ class Action(NamedTuple):
     icon: str
     done: str
     effect: str
-    form: type[forms.ServiceForm] = forms.ReasonForm
+    form: type[forms.ArgumentsForm] = forms.ReasonForm
 
 
 ACTIONS = {
@@ -75,7 +75,7 @@ def offered_for(ticket: Ticket) -> dict[str, Action]:
     return {name: action_for(ticket, name) for name, statuses in SINGLE.items() if ticket.status in statuses}
 
 
-def form_for(request: HttpRequest, ticket: Ticket, name: str) -> forms.ServiceForm:
+def form_for(request: HttpRequest, ticket: Ticket, name: str) -> forms.ArgumentsForm:
     data = request.POST if request.method == "POST" else None
     form = forms.RequeueForm(data, ticket.category.labels) if name == "requeue" else ACTIONS[name].form(data)
     if name == "assign":
@@ -85,7 +85,7 @@ def form_for(request: HttpRequest, ticket: Ticket, name: str) -> forms.ServiceFo
     return form
 
 
-def perform(request: HttpRequest, ticket: Ticket, name: str, form: forms.ServiceForm) -> None:
+def perform(request: HttpRequest, ticket: Ticket, name: str, form: forms.ArgumentsForm) -> None:
     arguments, actor = form.arguments(), actor_of(request)
     if name == "assign":
         lifecycle.assign_to(ticket.external_id, arguments["agent"], actor, reason=arguments["reason"])

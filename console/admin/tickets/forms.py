@@ -5,31 +5,22 @@ from typing import Any
 from django import forms
 from django.utils import timezone
 
-from console.admin.base import add_refusal
 from console.admin.tickets.pickers import MomentField, OneValue, SeveralValues, known_values, options, picker
 from console.operations.links import ATTRIBUTE_PREFIX
 from routing.models import Trigger
 from routing.workflows.published import current_workflows
 from tickets import limits
-from tickets.errors import Invalid, RouterError
+from tickets.errors import Invalid
 from tickets.vocabulary import Labels, current_vocabulary
 
 
-class ServiceForm(forms.Form):
-    def refuse(self, error: RouterError) -> None:
-        """A fault in `attributes.language` belongs on the field of that very name."""
-        for fault in error.faults:
-            if (name := fault.field.partition("[")[0]) in self.fields:
-                self.add_error(name, fault.message)
-            else:
-                add_refusal(self, Invalid.of([fault]))
-
+class ArgumentsForm(forms.Form):
     def arguments(self) -> dict[str, Any]:
         """For the service."""
         return dict(self.cleaned_data)
 
 
-class AttributesForm(ServiceForm):
+class AttributesForm(ArgumentsForm):
     """A field for each attribute. Only what the reader changed is passed on, so a change made meanwhile stays."""
 
     placeholder = "None"
@@ -63,12 +54,10 @@ class TicketForm(AttributesForm):
         widget=forms.Textarea({"class": "tr-input", "rows": 2}),
         show_hidden_initial=True,
     )
-    due_at = MomentField(label="Deadline", show_hidden_initial=True)
+    due_at = MomentField("Deadline", "it follows the response target, if there is one", show_hidden_initial=True)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        zone = timezone.get_current_timezone_name()
-        self.fields["due_at"].help_text = f"In {zone}. Left empty, it follows the response target, if there is one."
         self.fields["due_at"] = self.fields.pop("due_at")
 
     def arguments(self) -> dict[str, Any]:
@@ -85,7 +74,7 @@ class NewTicketForm(TicketForm):
     field_order = ["id"]
 
 
-class ReasonForm(ServiceForm):
+class ReasonForm(ArgumentsForm):
     reason = forms.CharField(
         required=False,
         max_length=limits.NOTE_LENGTH,
@@ -95,12 +84,7 @@ class ReasonForm(ServiceForm):
 
 
 class PauseForm(ReasonForm):
-    until = MomentField(label="Resume at")
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        zone = timezone.get_current_timezone_name()
-        self.fields["until"].help_text = f"In {zone}. Left empty, the pause lasts until someone ends it."
+    until = MomentField("Resume at", "the pause lasts until someone ends it")
 
     def clean_until(self) -> Any:
         if (until := self.cleaned_data["until"]) and until <= timezone.now():
@@ -134,7 +118,7 @@ class SetAttributesForm(AttributesForm):
         return {"attributes": {**chosen, **{name: [] for name in removed}}}
 
 
-class RunWorkflowForm(ServiceForm):
+class RunWorkflowForm(ArgumentsForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         workflows = current_workflows()

@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.db.models import F, Q, Window
 from django.db.models.functions import RowNumber
+from django.utils import timezone
 from unfold.widgets import UnfoldAdminSelect2MultipleWidget, UnfoldAdminSelect2Widget
 
 from agents.models import Agent
@@ -51,9 +52,10 @@ class SeveralValues(OneValue, forms.MultipleChoiceField):
 
 
 class MomentField(forms.DateTimeField):
-    def __init__(self, **kwargs: Any) -> None:
+    def __init__(self, label: str, if_empty: str, **kwargs: Any) -> None:
         widget = forms.DateTimeInput({"type": "datetime-local", "step": 1, "class": "tr-input"}, "%Y-%m-%dT%H:%M:%S")
-        super().__init__(widget=widget, required=False, **kwargs)
+        help_text = f"In {timezone.get_default_timezone_name()}. Left empty, {if_empty}."
+        super().__init__(label=label, help_text=help_text, widget=widget, required=False, **kwargs)
 
 
 def agent_field(search_url: str, chosen: str | None, placeholder: str, *, required: bool = False) -> forms.CharField:

@@ -9,11 +9,11 @@ from django.urls import URLPattern
 from django.utils import timezone
 
 from console.actors import actor_of
-from console.admin.base import show_refusal
+from console.admin.base import add_refusal, show_refusal
 from console.admin.tickets import actions, export, story
 from console.admin.tickets.bulk import Scope, count_targets
 from console.admin.tickets.filters import TicketFilters
-from console.admin.tickets.forms import NewTicketForm, ServiceForm, TicketForm
+from console.admin.tickets.forms import ArgumentsForm, NewTicketForm, TicketForm
 from console.admin.tickets.listing import LargeTableAdmin, search_term
 from console.admin.tickets.pickers import agents_for_ticket
 from routing.tickets import intake, lifecycle
@@ -26,13 +26,13 @@ from tickets.errors import Conflict, RouterError, parse
 from tickets.models import Ticket
 
 
-def _submitted(form: ServiceForm, act: Callable[[], object]) -> bool:
+def _submitted(form: ArgumentsForm, act: Callable[[], object]) -> bool:
     """Whether the form was sent and its service agreed. A refusal becomes the form's errors."""
     if form.is_valid():
         try:
             act()
         except RouterError as error:
-            form.refuse(error)
+            add_refusal(form, error)
     return form.is_valid()
 
 
@@ -144,7 +144,7 @@ class TicketAdmin(LargeTableAdmin):
         )
 
     def _form(
-        self, request: HttpRequest, title: str, form: ServiceForm, button: str, back: str, **context: Any
+        self, request: HttpRequest, title: str, form: ArgumentsForm, button: str, back: str, **context: Any
     ) -> HttpResponse:
         return self.render(request, "form.html", title, form=form, button=button, back=back, **context)
 
