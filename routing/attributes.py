@@ -14,6 +14,7 @@ from routing.models import TicketRun, Workflow
 from routing.workflows.published import stored_version
 from routing.workflows.validation import faults_of
 from tickets import limits
+from tickets.catalog import Categories
 from tickets.categories import current_catalog
 from tickets.errors import Conflict, Invalid, NotFound, parse, path_of
 from tickets.inputs import Input, Value
@@ -71,8 +72,7 @@ def save_attribute(name: str, sent: AttributeInput, actor: str) -> bool:
             skill_set.skills[name] = {ANY: None}
         SkillSet.objects.bulk_update(lacking, ["skills"], batch_size=1_000)
     if not attribute.multiple and not created:
-        several = current_catalog().where(name, lambda values: len(values) > 1)
-        if Ticket.objects.filter(category__in=list(several)).exclude(status__in=CLOSED).exists():
+        if _has_open_tickets(current_catalog().where(name, lambda values: len(values) > 1)):
             raise Conflict("Open tickets have several values for this attribute.", "multiple")
         _refuse_if_workflows_break(current_vocabulary())
     record("attribute.saved", actor, timezone.now(), attribute=name, **sent.model_dump(exclude_unset=True))
@@ -110,7 +110,7 @@ def delete_attribute(name: str, actor: str) -> None:
     attribute = find_attribute(name)
     catalog = current_catalog()
     _refuse_if_workflows_break(Vocabulary({n: k for n, k in catalog.vocabulary.kinds.items() if n != name}))
-    if Ticket.objects.filter(category__in=list(catalog.where(name, bool))).exclude(status__in=CLOSED).exists():
+    if _has_open_tickets(catalog.where(name, bool)):
         raise Conflict("Open tickets have this attribute.")
     for skill_set in SkillSet.objects.filter(skills__has_key=name):
         del skill_set.skills[name]
@@ -121,6 +121,10 @@ def delete_attribute(name: str, actor: str) -> None:
     attribute.delete()
     advance("attributes")  # The catalog read above still has it.
     record("attribute.deleted", actor, timezone.now(), attribute=name)
+
+
+def _has_open_tickets(categories: Categories) -> bool:
+    return Ticket.objects.filter(category__in=list(categories)).exclude(status__in=CLOSED).exists()
 
 
 def _refuse_if_workflows_break(vocabulary: Vocabulary) -> None:

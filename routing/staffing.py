@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
@@ -71,15 +72,7 @@ def save_agent(
         raise Conflict("The agent is deactivated. Set 'active' to true first.", "status")
     if changed or created:
         agent.revision = fresh_number()
-        shown = {name: sent.model_dump(mode="json")[name] for name in changed if name not in ("name", "data")}
-        record(
-            "agent.created" if created else "agent.updated",
-            actor,
-            now,
-            agent_id=agent.pk,
-            changed=changed,
-            **shown,
-        )
+        record("agent.created" if created else "agent.updated", actor, now, agent_id=agent.pk, **_news(sent, changed))
     if "active" in changed and not agent.active:
         agent.deactivated_at = now
     previous, agent.status = agent.status, status
@@ -92,6 +85,11 @@ def save_agent(
         _expect_heartbeat(agent, now)
     _follow_edits(agent, changed, actor, now)
     return created, changed
+
+
+def _news(sent: AgentInput, changed: list[str]) -> dict[str, Any]:
+    """What an event says of the changed fields. Names and data stay out of it."""
+    return {"changed": changed, **sent.model_dump(mode="json", include=set(changed) - {"name", "data"})}
 
 
 def _follow_edits(agent: Agent, changed: list[str], actor: str, now: datetime) -> None:
@@ -122,13 +120,8 @@ def create_agents(sent: Mapping[str, AgentInput], actor: str, now: datetime | No
     except IntegrityError:
         raise Conflict("One of these agents exists already.", "id") from None
     equip({agents[i]: sent[i].skills for i in sent}, {agents[i]: sent[i].teams for i in sent})
-    events = []
-    for agent_id, each in sent.items():
-        fields = each.model_dump(mode="json", exclude_defaults=True)
-        shown = {name: value for name, value in fields.items() if name not in ("name", "data")}
-        events.append(
-            {"type": "agent.created", "agent_id": agents[agent_id].pk, "data": {"changed": [*fields], **shown}}
-        )
+    news = {agents[i].pk: _news(each, list(each.model_dump(exclude_defaults=True))) for i, each in sent.items()}
+    events = [{"type": "agent.created", "agent_id": pk, "data": data} for pk, data in news.items()]
     record_all(events, actor, now)
     if any(version.definition.settings.heartbeat_seconds for version in current_workflows().routing.values()):
         for agent in agents.values():

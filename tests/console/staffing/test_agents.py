@@ -1,7 +1,9 @@
 import pytest
 
+from agents.inputs import AgentInput
 from agents.models import Agent, Team
 from console.admin.staffing import agent_actions
+from routing.staffing import create_agents, save_agent
 from tests.console.staffing.forms import OpenForm, act, agent_url, messages, picked, url
 
 
@@ -37,6 +39,15 @@ def test_an_agent_added_by_picking_is_routed_to(admin_client, api):
     api.ticket("t", language="hi", country="IN")
     assert api.drain("asha") == ["t"]
     assert api.events("type=agent.created")[0]["actor"] == "user:admin"
+
+
+def test_an_agent_created_among_many_is_announced_like_any_other(api):
+    sent = AgentInput(name="Asha", capacity=2, teams=["Day"], skills=[{"language": ["hi"]}], data={"site": "Pune"})
+    save_agent("one", sent, "tests")
+    create_agents({"many": sent}, "tests")
+    one, many = (event["data"] for event in api.events("type=agent.created"))
+    assert sorted(one.pop("changed")) == sorted(many.pop("changed"))
+    assert one == many
 
 
 def test_adding_never_overwrites_an_agent(admin_client, api):
