@@ -9,7 +9,6 @@ from rest_framework.request import Request
 from api.endpoint import SERVICES, Endpoint, PageQuery, operation, page_of
 from api.errors import json_response
 from api.views.work import Reason
-from routing.housekeeping import erase
 from routing.insight.unroutable import Unroutable, unroutable
 from routing.insight.waiting import Waiting, explain_ticket
 from routing.models import TicketRun
@@ -17,6 +16,7 @@ from routing.records import TICKET_COLUMNS, TicketRecord, ticket_from_row, ticke
 from routing.tickets import intake, lifecycle
 from routing.tickets.bulk import BulkAction
 from routing.tickets.change import ticket_pk
+from routing.tickets.erasure import erase
 from routing.tickets.inputs import MirroredTicket, NewTicket, TicketEdit, TicketId
 from routing.tickets.mirror import create_in_any_state, mirror_ticket
 from routing.tickets.search import TicketFilter
