@@ -3,16 +3,16 @@
 import logging
 import math
 from collections.abc import Callable, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import QuerySet
 
 from agents.models import Agent, Presence
-from agents.state import active_states
 from routing import assignments
 from routing.backlog.postgres import POSTGRES
 from routing.execution.queued import fail_abandoned
+from routing.heartbeats import follow_heartbeat_settings
 from routing.models import Assignment, Outcome, TicketRun
 from routing.pulse import beat
 from routing.run import ROUTER
@@ -20,7 +20,6 @@ from routing.seats import read_seats
 from routing.staffing import set_status
 from routing.tickets import lifecycle, runs
 from routing.tickets.change import changing, lock_agents
-from routing.workflows.published import current_workflows
 from tickets.models import Ticket
 from tickets.sql import run_sql
 
@@ -28,9 +27,6 @@ logger = logging.getLogger(__name__)
 BATCH = 500
 # These keep their agents locked, and so waiting, until the batch ends.
 AGENTS_AT_ONCE = 100
-
-_SETUP = "SELECT workflows, (SELECT sum(revision) FROM agents_agent) FROM tickets_revision"
-_followed: dict[str, object] = {}
 
 # A locked ticket is left for the next pass, a moment later.
 _MISS_DEADLINES = f"""
@@ -116,23 +112,6 @@ def sign_off_silent_agents(now: datetime) -> int:
             set_status(agent, Presence.OFFLINE, ROUTER, now, "no_heartbeat")
 
     return _fire(due, "pk", sign_off, AGENTS_AT_ONCE // 4)
-
-
-def follow_heartbeat_settings(now: datetime) -> int:
-    """Starts and stops the clocks of agents who were already online when their workflow or team changed."""
-    if (setup := run_sql(_SETUP)[0]) == _followed.get("setup"):
-        return 0
-    seconds: dict[int, float | None] = {}
-    if any(version.definition.settings.heartbeat_seconds for version in current_workflows().routing.values()):
-        seconds = {seat.state.pk: seat.route.settings.heartbeat_seconds for seat in read_seats(active_states())[0]}
-    online = Agent.objects.exclude(status=Presence.OFFLINE)
-    for pk, due_at, has_desk in online.values_list("pk", "heartbeat_due_at", "user"):
-        if (wanted := seconds.get(pk)) and not due_at:
-            online.filter(pk=pk).update(heartbeat_due_at=now + timedelta(seconds=wanted))
-        elif due_at and not wanted and not has_desk:  # A desk keeps a clock of its own.
-            online.filter(pk=pk).update(heartbeat_due_at=None)
-    _followed["setup"] = setup
-    return 0
 
 
 def resume_paused(now: datetime) -> int:
