@@ -13,7 +13,7 @@ from django.utils import timezone
 from agents.models import Agent
 from routing import assignments
 from routing.events.log import record_all
-from routing.holds import hold_ends
+from routing.holds import Hold, hold_ends
 from routing.models import Assignment
 from routing.records import unknown_ticket
 from routing.run import ROUTER
@@ -91,15 +91,23 @@ class Change:
             self.advance(ticket)
         moved = [t for t in self.tickets if identity(t.attributes) != identity(self._before[t].attributes)]
         store.categorise(moved, self.catalog)
-        for ticket in self._holding | {ticket for ticket in moved if ticket.held_until}:
-            if ticket.previous_agent_id and ticket.status == "queued":
-                ends = hold_ends(ticket.previous_agent_id, ticket.id, ticket.category_id, self.now)
-                ticket.held_until = ends and (ticket.held_until or ends)
+        self._settle_holds(self._holding | {ticket for ticket in moved if ticket.held_until})
         changed = [ticket for ticket in self.tickets if self._note_edits(ticket)]
         store.update(changed)
         store.save_runs(((t.id, run) for t in self._advanced for run in self.runs[t.id]), self.now)
         record_all(store.events_of(self.tickets), self.actor, self.now)
         assignments.assign_by_hand({t.id: agent for t, agent in self._new_owners.items()}, self.actor, self.now)
+
+    def _settle_holds(self, tickets: Iterable[TicketState]) -> None:
+        """A hold that has begun keeps its end."""
+        holds = {
+            ticket: Hold(ticket.id, ticket.previous_agent_id, ticket.category_id)
+            for ticket in tickets
+            if ticket.previous_agent_id and ticket.status == "queued"
+        }
+        ends = hold_ends(list(holds.values()), self.now)
+        for ticket in holds:
+            ticket.held_until = (ticket.held_until or ends[ticket.id]) if ticket.id in ends else None
 
     def _note_edits(self, ticket: TicketState) -> bool:
         """Adds the event that says what was edited, and returns whether the row needs writing."""
