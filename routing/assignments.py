@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from agents.models import Agent
@@ -17,6 +18,7 @@ from tickets.models import LIVE, Ticket
 from tickets.sql import run_sql
 
 _END = "SELECT routing_end($1, $2, $3, $4, $5, $6, $7)"
+_END_ALL = "SELECT routing_end(id, NULL, $2, $3, $4, $5, $6) FROM unnest($1::bigint[]) id"
 # The state that an agent's own action needs.
 _NEEDS = {Outcome.COMPLETED: "assigned", Outcome.RELEASED: "assigned", Outcome.DECLINED: "offered"}
 
@@ -34,6 +36,12 @@ def end(
     """Returns the assignment's state afterwards, which is not `outcome` if it was in no `allowed` state."""
     state: str | None = run_sql(_END, pk, owner, f"{{{','.join(allowed)}}}", str(outcome), reason, now, actor)[0][0]
     return state
+
+
+def end_all(live: QuerySet[Assignment], outcome: str, reason: str, actor: str, now: datetime) -> None:
+    """The caller holds the locks of their agents."""
+    if pks := list(live.order_by("ticket_id").values_list("pk", flat=True)):
+        run_sql(_END_ALL, pks, list(LIVE), str(outcome), reason, now, actor)
 
 
 def conclude(

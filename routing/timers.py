@@ -68,7 +68,7 @@ def _fire(due: QuerySet, column: str, action: Callable[[Sequence[int]], None], t
 def _locked(due: QuerySet[Assignment], pks: Sequence[int]) -> QuerySet[Assignment]:
     """Those that are still due once their agents are locked: one may have been accepted meanwhile."""
     lock_agents(Assignment.objects.filter(pk__in=pks).values_list("agent", flat=True))
-    return due.filter(pk__in=pks).order_by("ticket_id")
+    return due.filter(pk__in=pks)
 
 
 def expire_assignments(now: datetime) -> int:
@@ -77,12 +77,11 @@ def expire_assignments(now: datetime) -> int:
 
     @transaction.atomic
     def expire(pks: Sequence[int]) -> None:
-        silent = set()
-        for pk, status, holder in _locked(due, pks).values_list("pk", "status", "agent"):
-            is_offer = status == Outcome.OFFERED
-            assignments.end(pk, Outcome.EXPIRED, "offer_expired" if is_offer else "hold_limit", ROUTER, now)
-            if is_offer:
-                silent.add(holder)
+        expired = _locked(due, pks)
+        offers = expired.filter(status=Outcome.OFFERED)
+        silent = set(offers.values_list("agent", flat=True))
+        assignments.end_all(offers, Outcome.EXPIRED, "offer_expired", ROUTER, now)
+        assignments.end_all(expired.filter(status=Outcome.ASSIGNED), Outcome.EXPIRED, "hold_limit", ROUTER, now)
         seats, _ = read_seats([POSTGRES.agent_state(agent) for agent in silent])
         most = {seat.state.pk: seat.route.settings.missed_offers or math.inf for seat in seats}
         for agent in Agent.objects.filter(pk__in=silent):
@@ -97,8 +96,7 @@ def requeue_from_offline_agents(now: datetime) -> int:
 
     @transaction.atomic
     def requeue(pks: Sequence[int]) -> None:
-        for pk in _locked(due, pks).values_list("pk", flat=True):
-            assignments.end(pk, Outcome.REQUEUED, "agent_offline", ROUTER, now)
+        assignments.end_all(_locked(due, pks), Outcome.REQUEUED, "agent_offline", ROUTER, now)
 
     return _fire(due, "pk", requeue, AGENTS_AT_ONCE)
 
