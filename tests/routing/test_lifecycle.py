@@ -3,9 +3,12 @@
 from datetime import datetime, timedelta
 
 import pytest
+from django.utils import timezone
 
+from routing import timers
 from routing.tickets import bulk
 from tests.helpers import ago, ahead, fault, when
+from tickets.models import Ticket
 
 
 def last_reason(api, ticket):
@@ -40,12 +43,8 @@ def test_a_transfer_keeps_id_age_and_history(api):
         after = api.ok("POST", "/tickets/t/assign", {"agent": "b"})
     assert after == before | {"status": "assigned", "agent": "b"}
     routed, manual = api.read("/assignments?ticket=t")["results"]
-    assert (routed["status"], routed["manual"], manual["status"], manual["manual"]) == (
-        "transferred",
-        False,
-        "assigned",
-        True,
-    )
+    assert (routed["status"], routed["manual"]) == ("transferred", False)
+    assert (manual["status"], manual["manual"]) == ("assigned", True)
     why = api.read(f"/assignments/{manual['id']}/explanation")
     assert (why["eligible"], why["over_capacity"], why["assigned_by"]) == (False, True, "token:tests")
     assert [api.read(f"/agents/{name}")["load"] for name in "ab"] == [0, 1]
@@ -84,6 +83,25 @@ def test_pause_frees_capacity_and_stops_age_and_deadline(api, clock):
     assert api.next("b") is None
     assert api.read("/tickets/t/explanation")["reason"] == "held"
     assert api.next("a")["ticket"]["id"] == "t"
+
+
+def test_pauses_that_end_together_share_their_queries_but_not_their_holds(api, clock, django_assert_max_num_queries):
+    api.agent("here")
+    api.agent("away", status="away")
+    api.agent("let-go")
+    previous = {f"{agent}-{number}": agent for agent in ("here", "away", "let-go") for number in range(10)}
+    for ticket, agent in previous.items():
+        api.ok("PUT", f"/tickets/{ticket}", {"agent": agent})
+        if agent == "let-go":
+            api.ok("POST", f"/assignments/{api.live(agent)[0]['id']}/release")
+            api.ok("POST", f"/tickets/{ticket}/assign", {"agent": agent})
+        api.ok("POST", f"/tickets/{ticket}/pause", {"until": ahead(seconds=60)})
+
+    with django_assert_max_num_queries(5):
+        assert timers.resume_paused(timezone.now() + timedelta(seconds=60)) == 30
+
+    held = Ticket.objects.exclude(held_until=None).values_list("external_id", flat=True)
+    assert sorted(held) == [f"here-{number}" for number in range(10)]
 
 
 def test_a_reopened_ticket_is_held_briefly_and_its_age_starts_again(api, clock):
