@@ -1,7 +1,7 @@
 import secrets
 from hashlib import sha256
 
-from django.db import models
+from django.db import models, transaction
 from django.db.models import Q
 from django.utils import timezone
 
@@ -43,6 +43,7 @@ class Token(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    @transaction.atomic
     def issue(self, actor: str) -> str:
         """Saves a new token and returns its secret, which cannot be read again."""
         secret = f"tr_{secrets.token_urlsafe(32)}"
@@ -52,6 +53,7 @@ class Token(models.Model):
         record("token.created", actor, self.created_at, token=self.name, role=self.role)
         return secret
 
+    @transaction.atomic
     def revoke(self, actor: str) -> None:
         if self.revoked_at is None:
             self.revoked_at = timezone.now()

@@ -2,6 +2,7 @@ from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import DataError
 
 from api.models import Token
 from tests.helpers import Api, routing_steps
@@ -18,6 +19,16 @@ def test_a_token_is_printed_alone_stored_hashed_and_revocable(db):
     assert Api(secret).get("/tickets").status_code == 200
     Token.objects.get().revoke("tests")
     assert Api(secret).get("/tickets").status_code == 401
+
+
+@pytest.mark.django_db(transaction=True)
+def test_no_token_is_made_or_revoked_without_its_event(api):
+    unwritable = "\x00"
+    with pytest.raises(DataError):
+        Token(name="unseen", role="admin").issue(unwritable)
+    with pytest.raises(DataError):
+        Token.objects.get(name="tests").revoke(unwritable)
+    assert list(Token.objects.values_list("name", "revoked_at")) == [("tests", None)]
 
 
 @pytest.mark.parametrize("arguments", ["--role agent", "--role agent --agent nobody", "--role admin --agent a"])
