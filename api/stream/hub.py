@@ -73,6 +73,8 @@ class Hub:
     async def query(self, function: Callable[..., Result], *arguments: object) -> Result:
         """Streams take turns, so that thousands connecting at once keep the poller waiting for only one of them."""
         async with self._turn:
+            if not self._listeners:  # Then nothing polls, so nothing has noticed if PostgreSQL has restarted.
+                await self._run(_drop_lost_connection)
             return await self._run(function, *arguments)
 
     async def _run(self, function: Callable[..., Result], *arguments: object) -> Result:
@@ -141,3 +143,8 @@ class Hub:
 
     def _everyone(self) -> list[Listener]:
         return [listener for listeners in self._listeners.values() for listener in listeners]
+
+
+def _drop_lost_connection() -> None:
+    if connection.connection is not None and not connection.is_usable():
+        connection.close()

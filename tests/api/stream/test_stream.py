@@ -201,6 +201,17 @@ def test_streams_share_one_connection_and_are_limited_for_each_agent(api, server
         assert notes(streams[0], 1) == [2]
 
 
+def test_the_first_stream_after_a_restart_of_the_database_is_served(api, server):
+    api.agent("ana")
+    with open_stream(server, "nobody", api.token) as refused:  # It has connected, but has nobody to poll for.
+        assert refused.response.status_code == 404
+    others = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid() AND usename = user"
+    assert run_sql(f"SELECT pg_terminate_backend(pid, 5000) {others}")
+
+    with open_stream(server, "ana", api.token) as stream:
+        assert stream.response.status_code == 200
+
+
 def test_stopping_ends_streams_cleanly(api, server):
     api.agent("ana")
     with open_stream(server, "ana", api.token) as stream:
