@@ -16,6 +16,7 @@ from django.db import OperationalError, connections
 from config.stack import PROJECT_ROOT, StackError
 from config.stack.datadir import DataDir
 from config.stack.private import PrivateServers, throwaway_environment, throwaway_servers
+from config.stack.system import when_orphaned
 
 SERVER_VARIABLES = ("DATABASE_URL", "REDIS_URL")
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -132,7 +133,9 @@ def require_checkout(folder: str) -> None:
 
 def run_module(module: str, arguments: list[str], environment: dict[str, str]) -> int:
     command = [sys.executable, "-m", module, *arguments]
-    with subprocess.Popen(command, cwd=PROJECT_ROOT, env={**os.environ, **environment}) as child:
+    environment = {**os.environ, **environment}
+    follow = when_orphaned(signal.SIGINT)
+    with subprocess.Popen(command, cwd=PROJECT_ROOT, env=environment, preexec_fn=follow) as child:  # noqa: PLW1509
         try:
             return child.wait()
         except KeyboardInterrupt:

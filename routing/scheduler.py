@@ -47,12 +47,18 @@ LOOPS = [
 ]
 
 
-def run_until(stop: Event) -> None:
+def run_until_interrupted() -> None:
+    """Each loop finishes its turn before the KeyboardInterrupt goes on."""
+    stop = Event()
     threads = [Thread(target=_repeat, args=(loop, stop), name=loop.name) for loop in LOOPS]
-    for thread in threads:
-        thread.start()
-    for thread in threads:
-        thread.join()
+    try:
+        for thread in threads:
+            thread.start()
+        stop.wait()
+    finally:
+        stop.set()
+        for thread in filter(Thread.is_alive, threads):
+            thread.join()
 
 
 def _repeat(loop: Loop, stop: Event) -> None:

@@ -8,11 +8,16 @@ import sys
 
 import httpx
 import pytest
+from django.conf import settings
+from django.db import connection
+from psycopg.conninfo import make_conninfo
 
 from config.stack import PROJECT_ROOT
 from config.stack.datadir import DataDir
 from config.stack.private import PrivateServers
+from config.stack.server import is_locked
 from config.stack.system import free_port, wait_until
+from routing.models import Pulse
 
 MANAGE = [sys.executable, str(PROJECT_ROOT / "manage.py")]
 OURS = {"DATABASE_URL", "REDIS_URL", "SECRET_KEY", "ROUTER_PLAIN_HTTP", "DJANGO_SETTINGS_MODULE"}
@@ -98,6 +103,37 @@ def test_up_survives_crashes_and_stops_all_it_started(up, run, data_dir):
     assert not servers.postgres.is_running()
     assert not servers.redis.is_running()
     assert free_port(port) == port
+
+
+@pytest.mark.parametrize("signum", [signal.SIGTERM, signal.SIGHUP])
+def test_a_scheduler_run_by_hand_stops_cleanly(transactional_db, signum):
+    database = make_conninfo(settings.DATABASE_URL, dbname=connection.settings_dict["NAME"])
+    command = ["env", "--default-signal", *MANAGE, "scheduler"]  # Or it would honour a test run's nohup.
+    scheduler = subprocess.Popen(command, env=os.environ | {"DATABASE_URL": database})
+    try:
+        assert wait_until(Pulse.objects.exists, 60)
+        scheduler.send_signal(signum)
+        assert scheduler.wait(timeout=20) == 0
+    finally:
+        scheduler.kill()
+
+
+def test_a_test_run_ends_when_its_command_is_killed(environment, tmp_path):
+    running = tmp_path / "running"
+    (tmp_path / "test_slow.py").write_text(
+        "import filelock, time\n"
+        "def test_slow():\n"
+        f"    with filelock.FileLock({str(running)!r}):\n"
+        "        time.sleep(60)\n"
+    )
+    command = [*MANAGE, "test", tmp_path / "test_slow.py"]
+    with subprocess.Popen(command, env=environment | {"TMPDIR": str(tmp_path)}, stdout=subprocess.DEVNULL) as tests:
+        assert wait_until(lambda: is_locked(running), 60)
+        tests.kill()
+
+    assert wait_until(lambda: not is_locked(running), 20)
+    (left_behind,) = tmp_path.glob("ticket-router-*")
+    PrivateServers(DataDir(left_behind)).postgres.forget_address()
 
 
 def test_a_busy_port_is_named(run):
