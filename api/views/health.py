@@ -28,14 +28,18 @@ def healthz(request: HttpRequest) -> HttpResponse:
 def readyz(request: HttpRequest) -> HttpResponse:
     """503 if this process cannot route. Without Redis or a scheduler it still can, so that is only `degraded`."""
     try:
-        scheduler = _is_migrated() and scheduler_is_running(timezone.now())
+        if not _is_migrated():
+            return _unavailable("not migrated")
+        scheduler = scheduler_is_running(timezone.now())
     except DatabaseFailure:
-        return json_response({"status": "unavailable", "database": "down"}, 503, {"Retry-After": "1"})
-    if not _is_migrated():
-        return json_response({"status": "unavailable", "database": "not migrated"}, 503, {"Retry-After": "1"})
+        return _unavailable("down")
     working = {"database": True, "redis": _redis_answers(), "scheduler": scheduler}
     parts = {name: "ok" if works else "down" for name, works in working.items()}
     return json_response({"status": "ok" if all(working.values()) else "degraded", **parts})
+
+
+def _unavailable(database: str) -> HttpResponse:
+    return json_response({"status": "unavailable", "database": database}, 503, {"Retry-After": "1"})
 
 
 _migrated = Event()

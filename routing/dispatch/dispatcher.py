@@ -82,7 +82,7 @@ class Dispatcher:
             self._refresh(agents)
             self.cursor = news[-1][0]
             if self.matcher.seats:
-                for ticket in {ticket: None for _, ticket, _ in news if ticket}:
+                for ticket in dict.fromkeys(ticket for _, ticket, _ in news if ticket):
                     self._attempt(partial(self._place, ticket))
                 for agent in agents:
                     self._attempt(partial(self._fill, agent))

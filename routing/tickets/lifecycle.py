@@ -129,12 +129,7 @@ def pause(change: Change, ticket: TicketState, reason: str = "", until: datetime
     _require(ticket, ("queued", *LIVE), "paused")
     _remember_holder(ticket)
     change.end_assignment(ticket, Outcome.PAUSED, reason)
-    ticket.status, ticket.paused_at, ticket.paused_until, ticket.held_until = (
-        "paused",
-        change.now,
-        until,
-        None,
-    )
+    ticket.status, ticket.paused_at, ticket.paused_until, ticket.held_until = "paused", change.now, until, None
     ticket.events.append(("ticket.paused", {"reason": reason, "until": until}))
 
 
