@@ -24,13 +24,17 @@ MAY_FOLLOW = {
     SCORED: {FETCHED, SCORED},
     ASSIGNED: {FETCHED, SCORED},
 }
+# Room for indentation, which the limit on a workflow does not count.
+FILE_BYTES = 16 * limits.WORKFLOW_BYTES
 
 
-def read_json(file: bytes) -> Any:
+def read_json(content: bytes, field: str = "") -> Any:
+    if len(content) > FILE_BYTES:
+        raise Invalid(f"Too large: the limit is {limits.WORKFLOW_BYTES // 1024} KB.", field)
     try:
-        return json.loads(file)
+        return json.loads(content)
     except (ValueError, RecursionError) as error:
-        raise Invalid(f"This is not valid JSON: {error}.") from None
+        raise Invalid(f"This is not JSON: {error}.", field) from None
 
 
 def check_size(raw: object) -> None:

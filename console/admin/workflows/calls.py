@@ -1,6 +1,5 @@
 """What the editing pages ask of the server, as JSON."""
 
-import json
 from abc import abstractmethod
 from contextlib import suppress
 from typing import Any
@@ -22,7 +21,7 @@ from routing.workflows import versions
 from routing.workflows.definition import Version
 from routing.workflows.diff import diff, only_changes
 from routing.workflows.published import stored_version
-from routing.workflows.validation import check_size, validate
+from routing.workflows.validation import check_size, read_json, validate
 from tickets import limits
 from tickets.errors import Conflict, Fault, Invalid, NotFound, RouterError, parse
 from tickets.inputs import Identifier, Input, Note
@@ -61,10 +60,7 @@ class Call(WorkflowView):
     def _read(request: HttpRequest) -> Work:
         if len(request.body) > limits.BODY_BYTES:
             raise Invalid(f"Too large: the limit is {limits.WORKFLOW_BYTES // 1024} KB.")
-        try:
-            work = parse(Work, json.loads(request.body))
-        except (ValueError, RecursionError) as error:
-            raise Invalid(f"This is not JSON: {error}.") from None
+        work = parse(Work, read_json(request.body))
         check_size(work.definition)
         return work
 

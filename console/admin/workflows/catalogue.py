@@ -1,6 +1,5 @@
 """The list of workflows, and what is done to a workflow as a whole."""
 
-import json
 from collections import defaultdict
 from typing import Any
 
@@ -20,12 +19,8 @@ from console.admin.workflows.base import EDIT, Action, WorkflowView, url_of
 from routing.models import Draft, Trigger, Workflow
 from routing.workflows import versions
 from routing.workflows.definition import DEFAULT_NAME
-from routing.workflows.validation import check_size
-from tickets import limits
+from routing.workflows.validation import FILE_BYTES, read_json
 from tickets.errors import Invalid, RouterError, parse
-
-# Room for the indentation of an exported file, which the limit on a workflow does not count.
-FILE_BYTES = 16 * limits.WORKFLOW_BYTES
 
 
 class WorkflowList(WorkflowView, AdminPage):
@@ -90,13 +85,7 @@ class ImportForm(forms.Form):
 
     def draft(self) -> tuple[str, Any]:
         file = self.cleaned_data["file"]
-        if file.size > FILE_BYTES:
-            raise Invalid(f"Too large: the limit is {FILE_BYTES // 2**20} MB.", "file")
-        try:
-            definition = json.load(file)
-        except (ValueError, RecursionError) as error:
-            raise Invalid(f"This is not a JSON file: {error}.", "file") from None
-        check_size(definition)
+        definition = read_json(file.read(FILE_BYTES + 1), "file")
         if not isinstance(definition, dict) or not isinstance(definition.get("steps"), list):
             raise Invalid("This is not a workflow: it has no list of steps.", "file")
         name = self.cleaned_data["name"] or self.fields["name"].clean(file.name.removesuffix(".json"))

@@ -107,6 +107,12 @@ def test_a_file_as_people_save_it_gives_the_same():
     assert runs("--map", "Eingang=created_at") == clean
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_workflow_file_is_read_in_the_encodings_that_the_admin_takes(encoding):
+    Path("plain.json").write_text(json.dumps({"steps": routing_steps()}), encoding=encoding)
+    assert [run["workflow"] for run in runs("--workflow", "plain.json")] == ["plain"]
+
+
 def test_missing_handling_times_are_drawn_only_on_request():
     Path("tickets.csv").write_text("id,created_at\n1,1999-02-13 09:00\n2,1999-02-13 09:00\n")
     with pytest.raises(CommandError, match="--handle-seconds"):

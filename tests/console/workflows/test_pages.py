@@ -79,9 +79,9 @@ def test_an_exported_file_imports_as_the_same_draft(admin_client, encoding):
 @pytest.mark.parametrize(
     ("content", "file_name", "message"),
     [
-        (b"{,}", "a.json", "not a JSON file"),
-        (b"\xff\xfe\xfd", "a.json", "not a JSON file"),
-        (b"[" * 100_000, "a.json", "not a JSON file"),
+        (b"{,}", "a.json", "This is not JSON"),
+        (b"\xff\xfe\xfd", "a.json", "This is not JSON"),
+        (b"[" * 100_000, "a.json", "This is not JSON"),
         (b"[1]", "a.json", "no list of steps"),
         (b'{"steps": [NaN]}', "a.json", "not a number"),
         (b'{"steps": ["\\ud800"]}', "a.json", "surrogate"),
