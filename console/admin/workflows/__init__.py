@@ -5,7 +5,7 @@ from django.db.models import Model
 from django.http import HttpRequest
 from django.urls import URLPattern, path
 
-from console.admin.workflows import calls, catalogue, editing, history
+from console.admin.workflows import calls, catalogue, creating, editing, history
 from console.admin.workflows.base import EDIT, WorkflowView
 from routing.models import Workflow
 
@@ -17,8 +17,8 @@ class WorkflowAdmin(admin.ModelAdmin):
     def get_urls(self) -> list[URLPattern]:
         routes: list[tuple[str, str, type[WorkflowView]]] = [
             ("", "changelist", catalogue.WorkflowList),
-            ("add/", "add", catalogue.Create),
-            ("import/", "import", catalogue.Import),
+            ("add/", "add", creating.Create),
+            ("import/", "import", creating.Import),
             ("agents/", "agents", calls.FindAgents),
             ("<int:pk>/export/", "export", catalogue.Export),
             ("<int:pk>/switch-off/", "switch_off", catalogue.SwitchOff),
