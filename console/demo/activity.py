@@ -10,7 +10,7 @@ from django.db import connection
 from django.utils import timezone
 
 from agents.models import Agent
-from console.demo.organisation import ACTOR, AGENTS, API_AGENT, DESK_AGENT, EVERYDAY_TYPES, MARKETS
+from console.demo.organisation import ACTOR, AGENTS, API_AGENT, DESK_AGENT, EVERYDAY_TYPES, MARKETS, set_up
 from routing import assignments
 from routing.execution.pull import next_ticket
 from routing.models import Assignment, Outcome
@@ -62,7 +62,8 @@ class Activity:
         return parse(NewTicket, {"id": f"RIDE-{random.getrandbits(36):09X}", **fields})
 
     def make_history(self, now: datetime) -> None:
-        """Plays the recent past quickly, so that charts and queues are not empty at the start."""
+        """Founds the organisation in the recent past and plays that quickly, so that no chart or queue is empty."""
+        set_up(now - HISTORY)
         step = 15
         french = NewTicket(id="RIDE-FRENCH", subject="Objet perdu", attributes={"language": ["fr"], "country": ["US"]})
         create_tickets([french], ACTOR, now - HISTORY)

@@ -1,6 +1,7 @@
 """The demo's agents, teams and workflows."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any
 
 from agents.inputs import AgentInput, TeamInput
@@ -90,7 +91,7 @@ def _agents() -> Iterator[tuple[str, dict[str, Any]]]:
 AGENTS = dict(_agents())
 
 
-def set_up() -> None:
+def set_up(now: datetime) -> None:
     save_attribute("channel", AttributeInput(response_seconds={"chat": 90, "app": 900, "email": 3600}), ACTOR)
     save_attribute("language", AttributeInput(aliases={"pt-BR": "pt"}), ACTOR)
     teams = {
@@ -101,6 +102,6 @@ def set_up() -> None:
     for name, skills in teams.items():
         staffing.save_team(name, parse(TeamInput, {"skills": [skills]}), ACTOR)
     for agent_id, fields in AGENTS.items():
-        staffing.save_agent(agent_id, parse(AgentInput, fields), ACTOR)
+        staffing.save_agent(agent_id, parse(AgentInput, fields), ACTOR, now)
     publish("default", ROUTING, actor=ACTOR, note="Safety first, then escalations, chats and new drivers")
     publish("escalate-large-fares", ESCALATION, actor=ACTOR, note="Large fares must not wait")

@@ -12,7 +12,6 @@ from agents.models import Agent
 from api.models import Role, Token
 from config.stack.datadir import DataDir
 from config.stack.supervisor import DEFAULT_PORT, serve, wait_for_port
-from console.demo import organisation
 from console.demo.activity import Activity
 from console.demo.organisation import ACTOR, API_AGENT, DESK_AGENT
 from routing import assignments
@@ -45,7 +44,6 @@ class Command(BaseCommand):
 
     @transaction.atomic
     def generate(self, password: str) -> None:
-        organisation.set_up()
         Activity(seed=1).make_history(timezone.now())
         User.objects.create_superuser("admin", password=password)
         Agent.objects.filter(external_id=DESK_AGENT).update(user=User.objects.create_user("desk", password=password))
