@@ -7,7 +7,7 @@ from itertools import chain, combinations, islice, product
 from agents.profile import Profile
 from routing.steps.prioritize import Prioritize, PriorityGroup
 from routing.steps.ticket import Set
-from routing.workflows.definition import Definition
+from routing.workflows.definition import DEFAULT_WORKFLOW, Definition
 from routing.workflows.validation import nodes
 from scoring.conditions import Comparison, select
 from tickets.catalog import Catalog, union
@@ -30,20 +30,34 @@ def warnings_for(definition: Definition, vocabulary: Vocabulary) -> list[Fault]:
 
 
 def _unseen_values(definition: Definition, vocabulary: Vocabulary) -> Iterator[Fault]:
-    parts = list(nodes(definition))
-    asked = [
-        (path, node.key, str(value))
-        for path, node in parts
-        if isinstance(node, Comparison) and node.op in ("is", "in") and node.key in vocabulary.kinds
-        for value in node.wanted
-    ]
+    asked = list(_values_asked_for(definition, vocabulary))
     keys = {vocabulary.key(name, value) for _, name, value in asked}
     seen = set(AttributeValue.objects.filter(key__in=keys).values_list("attribute__name", "key"))
-    for labels in (labels for _, n in parts if isinstance(n, Set) for labels in (n.attributes, n.add)):
-        seen.update((name, key) for name, values in vocabulary.keys(labels).items() for key in values)
+    seen.update(_values_set_by(definition, vocabulary), _values_of_a_fresh_install(vocabulary))
     for path, name, value in asked:
         if (name, vocabulary.key(name, value)) not in seen:
             yield Fault(f"{path}.value", f"No ticket or skill has the {name} {value!r}.")
+
+
+def _values_asked_for(definition: Definition, vocabulary: Vocabulary) -> Iterator[tuple[str, str, str]]:
+    """Each as the path of its comparison, the attribute and the value."""
+    for path, node in nodes(definition):
+        if isinstance(node, Comparison) and node.op in ("is", "in") and node.key in vocabulary.kinds:
+            yield from ((path, node.key, str(value)) for value in node.wanted)
+
+
+def _values_set_by(definition: Definition, vocabulary: Vocabulary) -> Iterator[tuple[str, str]]:
+    for step in definition.step_at.values():
+        if isinstance(step, Set):
+            for labels in (step.attributes, step.add):
+                yield from ((name, key) for name, keys in vocabulary.keys(labels).items() for key in keys)
+
+
+def _values_of_a_fresh_install(vocabulary: Vocabulary) -> Iterator[tuple[str, str]]:
+    """What the default workflow asks for is no slip, until the attribute turns out to have other values."""
+    for _, name, value in _values_asked_for(Definition.model_validate(DEFAULT_WORKFLOW), vocabulary):
+        if not AttributeValue.objects.filter(attribute__name=name).exists():
+            yield name, vocabulary.key(name, value)
 
 
 def _group_warnings(prefix: str, step: Prioritize, vocabulary: Vocabulary) -> Iterator[Fault]:
