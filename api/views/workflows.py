@@ -10,15 +10,14 @@ from api.errors import FieldError, field_errors, json_response
 from routing.insight.preview import Preview, preview
 from routing.models import Draft, Workflow, WorkflowVersion
 from routing.workflows import versions
-from routing.workflows.definition import Version
 from routing.workflows.diff import as_text, diff
 from routing.workflows.schema import workflow_schema
-from routing.workflows.validation import validate
 from tickets.errors import NotFound
 from tickets.inputs import Identifier, Input, Note
 
 Number = Annotated[int, Field(ge=0, lt=2**31)]
 Reference = Annotated[str, Field(pattern=r"^(draft|[0-9]{1,9})$", description="A version's number, or `draft`.")]
+_READ_ONLY = ("name", "author", "saved_at", "warnings", "faults")
 
 
 class Document(BaseModel):
@@ -64,9 +63,6 @@ class DraftRecord(VersionSummary):
     revision: int
     faults: list[FieldError]
     warnings: list[FieldError]
-
-
-_READ_ONLY = ("name", "author", "saved_at", "warnings", "faults")
 
 
 class WorkflowSummary(BaseModel):
@@ -154,11 +150,7 @@ class DraftDetail(Endpoint):
     def get(self, request: Request, name: str) -> HttpResponse:
         draft = versions.find_draft(name)
         faults, warnings = versions.review(draft.definition)
-        found = {
-            "revision": draft.revision,
-            "faults": field_errors(faults),
-            "warnings": field_errors(warnings),
-        }
+        found = {"revision": draft.revision, "faults": field_errors(faults), "warnings": field_errors(warnings)}
         return json_response({**draft.definition, **_about(name, draft), **found})
 
     @operation(ADMIN, {200: DraftRecord}, body=WorkflowBody, refusals=[409])
@@ -225,10 +217,7 @@ class AgentPreview(Endpoint):
         """The tickets that the agent would get, in order, with each scorer's effect. Changes nothing."""
         query, version = self.query(PreviewQuery), None
         if query.workflow or query.version:
-            name = query.workflow or "default"
-            reference = query.version or str(versions.newest_number(versions.find_workflow(name)))
-            definition = validate(versions.find_definition(name, reference), self.caller.vocabulary)
-            version = Version(name, definition, 0 if reference == "draft" else int(reference))
+            version = versions.load_version(query.workflow or versions.name_for_agent(agent_id), query.version)
         return json_response(preview(agent_id, version, query.limit))
 
 

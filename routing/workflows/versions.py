@@ -7,10 +7,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from agents.models import Team
+from agents.state import profiles_of, read_state
 from routing.events.log import record
 from routing.models import Draft, Trigger, Workflow, WorkflowVersion
 from routing.workflows.advice import warnings_for
-from routing.workflows.definition import DEFAULT_NAME
+from routing.workflows.definition import DEFAULT_NAME, Version
+from routing.workflows.published import current_workflows
 from routing.workflows.validation import check_size, validate
 from tickets.errors import Conflict, Fault, Invalid, NotFound, parse
 from tickets.inputs import Input, Note, Slug
@@ -49,6 +51,20 @@ def find_draft(name: str) -> Draft:
 def find_definition(name: str, reference: str) -> Any:
     """The JSON of a version, by its number, or of the draft, by the word `draft`."""
     return (find_draft(name) if reference == "draft" else find_version(name, int(reference))).definition
+
+
+def load_version(name: str, reference: str | None = None) -> Version:
+    """A version or the draft, validated and ready to run. By default, the newest version."""
+    reference = reference or str(newest_number(find_workflow(name)))
+    definition = validate(find_definition(name, reference), current_vocabulary())
+    return Version(name, definition, 0 if reference == "draft" else int(reference))
+
+
+def name_for_agent(agent_id: str) -> str:
+    """Of the workflow that governs them."""
+    _, state = read_state(agent_id)
+    (agent,) = profiles_of([state], current_vocabulary())
+    return current_workflows().for_agent(agent).name
 
 
 def review(raw: object) -> tuple[list[Fault], list[Fault]]:

@@ -120,6 +120,15 @@ def test_warnings_do_not_stop_publishing(api, groups, warning):
     assert [warning in found["message"] for found in published["warnings"]] == ([True] if warning else [])
 
 
+def test_the_default_workflow_is_warned_of_only_once_its_attributes_have_other_values(api):
+    def warnings():
+        return [found["message"] for found in api.ok("PUT", "/workflows/default", DEFAULT_WORKFLOW)["warnings"]]
+
+    assert warnings() == []
+    api.ticket("t", priority="P1")
+    assert warnings() == ["No ticket or skill has the priority 'urgent'."]
+
+
 def test_nested_branches_and_a_workflow_for_each_team(api):
     inner = {"step": "if", "when": when("agent.team", "is", "NIGHT"), "then": [only("a")], "else": [only("b")]}
     api.ok(
@@ -210,6 +219,21 @@ def test_a_draft_can_be_previewed_and_overwrites_nobody(api):
     api.ok("PUT", "/workflows/default/draft", draft | {"revision": 2, "version": 2})
     assert api.ok("POST", "/workflows/default/draft/publish")["version"] == 3
     assert api.get("/workflows/default/draft").status_code == 404
+
+
+def test_a_preview_is_of_the_workflow_that_governs_the_agent_unless_another_is_named(api):
+    api.ok("PUT", "/workflows/eats", {"steps": routing_steps()})
+    api.ok("PUT", "/workflows/eats/draft", {"steps": routing_steps()})
+    api.ok("PUT", "/teams/Eats", {"workflow": "eats"})
+    api.agent("a", teams=["Eats"])
+
+    def previewed(query):
+        answer = api.read(f"/agents/a/preview?{query}")
+        return answer["workflow"], answer["workflow_version"]
+
+    assert previewed("version=1") == ("eats", 1)
+    assert previewed("version=draft") == ("eats", None)
+    assert previewed("workflow=default") == ("default", 1)
 
 
 def test_export_edit_and_import_as_files(api, tmp_path, capsys):
