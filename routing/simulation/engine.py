@@ -11,14 +11,16 @@ from agents.state import AgentState
 from routing.backlog.memory import MemoryBacklog
 from routing.dispatch.matcher import Matcher
 from routing.models import Trigger
-from routing.run import Backlog, Request, Run, WaitingTicket, Window
+from routing.run import Backlog, Request, Run, WaitingTicket
 from routing.seats import Seat
+from routing.simulation.openings import next_opening, thresholds
 from routing.simulation.policy import Policy
-from routing.simulation.scenario import FAR_FUTURE, Scenario, Shift
-from routing.simulation.trace import Fate, Reason, Trace
+from routing.simulation.scenario import Scenario, Shift
+from routing.simulation.trace import Fate, Trace
+from routing.simulation.unserved import note_unserved
 from routing.tickets import flows
 from routing.tickets.state import TicketState
-from routing.workflows.definition import Route, route_for, walk
+from routing.workflows.definition import route_for, walk
 from scoring.remote import RemoteFailure
 from tickets.errors import Invalid, Unavailable
 
@@ -66,7 +68,7 @@ class _Engine:
                 self._become_available(seat)
             else:
                 self._await_shift(seat, iter(shifts))
-        self.thresholds = {window for route in {seat.route for seat in self.seats} for window in _thresholds(route)}
+        self.thresholds = {window for route in {seat.route for seat in self.seats} for window in thresholds(route)}
 
     def run(self, on_progress: OnProgress) -> Trace:
         """Ends because nothing is put on the agenda more than a fixed number of times for a ticket or a shift."""
@@ -90,7 +92,7 @@ class _Engine:
                 self._stop_if_remote_is_down()
             if not turn % REPORT_EVERY:
                 on_progress(arrived - len(waiting))
-        self._note_unserved()
+        note_unserved(self.trace, self.backlog, self.seats)
         on_progress(total)
         return self.trace
 
@@ -158,7 +160,7 @@ class _Engine:
     def _end_wait(self, place: int, runs: list[flows.Progress]) -> None:
         if place in self.backlog.tickets:
             ticket = self.backlog.remove(place)
-            self._judge(place, ticket.due_at)  # A new deadline does not undo the miss of an old one.
+            self.trace.judge(place, ticket.due_at, self.now)
             self._advance(ticket, runs)
 
     def _leave_waiting(self, ticket: TicketState) -> None:
@@ -166,8 +168,7 @@ class _Engine:
         patience = self.scenario.arrivals[ticket.id].patience_seconds
         if patience is not None and self.now == ticket.created_at:
             self._at(self.now + timedelta(seconds=patience), self._abandon, ticket.id)
-        openings = (_opening(ticket, window) for window in self.thresholds)
-        if moment := min((moment for moment in openings if moment and moment > self.now), default=None):
+        if moment := next_opening(ticket, self.thresholds, self.now):
             self._at(moment, self._look_again, ticket.id)
 
     def _look_again(self, place: int) -> None:
@@ -177,12 +178,7 @@ class _Engine:
     def _abandon(self, place: int) -> None:
         if place in self.backlog.tickets:
             self.trace.fate[place] = Fate.ABANDONED
-            self._judge(place, self.backlog.remove(place).due_at)
-
-    def _judge(self, place: int, due_at: datetime | None) -> None:
-        if due_at:
-            self.trace.had_target[place] = True
-            self.trace.missed[place] |= due_at < self.now
+            self.trace.judge(place, self.backlog.remove(place).due_at, self.now)
 
     def _assigned(self, run: Run) -> None:
         ticket, trace, now = run.candidates[0], self.trace, run.now
@@ -192,29 +188,12 @@ class _Engine:
         trace.agent[place] = run.agent.pk
         trace.order.append(place)
         trace.by_group[run.group_name].append(place)
-        self._judge(place, ticket.due_at)
+        trace.judge(place, ticket.due_at, now)
         for effect in run.effects:
             if effect.failure:
                 trace.failures[effect.label] += 1
         done_at = now + timedelta(0, self.scenario.arrivals[place].handle_seconds)
         self._at(done_at, self._finish, self.matcher.seats[run.agent.pk], ticket.category)
-
-    def _note_unserved(self) -> None:
-        catalog = self.backlog.catalog
-        reasons: dict[tuple[int, bool], Reason] = {}
-        for place, ticket in self.backlog.tickets.items():
-            category = ticket.category_id
-            if ticket.due_at:
-                self.trace.had_target[place] = self.trace.missed[place] = True
-            if (kind := (category, ticket.due_at is None)) not in reasons:
-                (waiting,) = self.backlog.waiting([place], FAR_FUTURE)
-                able = [seat for seat in self.seats if seat.might_take(catalog.attributes[category])]
-                if any(seat.group_of(waiting, catalog, FAR_FUTURE, with_limits=False) is not None for seat in able):
-                    reasons[kind] = "nobody_available"
-                else:
-                    reasons[kind] = "no_group" if able else "no_skill"
-            values = tuple((name, value) for name, values in catalog.labels[category].items() for value in values)
-            self.trace.unserved[values, reasons[kind]] += 1
 
     def _stop_if_remote_is_down(self) -> None:
         for task, failures in self.backlog.failures_in_a_row.items():
@@ -253,21 +232,3 @@ class _Engine:
     def _end_overtime(self, seat: Seat) -> None:
         if left_at := self.left_at.pop(seat, None):
             self.trace.overtime[seat.state.pk] += (self.now - left_at).total_seconds()
-
-
-def _thresholds(route: Route) -> Iterator[Window]:
-    """The windows that can open a ticket to an idle agent, as opposed to moving it up among those open already."""
-    groups = [(g, Window(g.min_wait_seconds, g.due_within_seconds)) for g in route.prioritize.groups if g.enabled]
-    catch_alls = [set(group.relax) for group, window in groups if group.when is None and window == Window()]
-    for group, window in groups:
-        if window != Window() and not any(relaxed.issuperset(group.relax) for relaxed in catch_alls):
-            yield window
-
-
-def _opening(ticket: TicketState, window: Window) -> datetime | None:
-    """When the window starts to admit the ticket, if ever."""
-    min_wait, due_within, _ = window
-    old_enough = ticket.waiting_since + timedelta(seconds=min_wait or 0)
-    if due_within is None:
-        return old_enough
-    return ticket.due_at and max(old_enough, ticket.due_at - timedelta(seconds=due_within))

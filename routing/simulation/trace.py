@@ -35,3 +35,9 @@ class Trace:
         """By scorer or step."""
         self.end = start
         """The last arrival or finish."""
+
+    def judge(self, place: int, due_at: datetime | None, now: datetime) -> None:
+        """A ticket has waited until now. A new deadline does not undo the miss of an old one."""
+        if due_at:
+            self.had_target[place] = True
+            self.missed[place] |= due_at < now
