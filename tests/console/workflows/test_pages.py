@@ -8,8 +8,8 @@ from django.urls import reverse
 from agents.models import Team
 from routing.models import Assignment, Draft, Workflow
 from routing.workflows import versions
-from tests.console.workflows.generated import generated
 from tests.helpers import AGE, routing_steps
+from tests.routing.workflows.generated import generated
 
 pytestmark = pytest.mark.django_db
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.helpers import fault
-from tests.routing.webhooks.test_sending import send
+from tests.routing.webhooks.sending import send
 
 pytestmark = pytest.mark.django_db
 URL = "https://helpdesk.example/hook"

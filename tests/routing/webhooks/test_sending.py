@@ -10,31 +10,14 @@ from standardwebhooks import Webhook, WebhookVerificationError
 from config.stack.system import wait_until
 from routing.events.feed import last_number, number_events
 from routing.webhooks import outbox, sender, transport
-from routing.webhooks.endpoints import OLD_SECRET_LASTS, EndpointInput, rotate_secret, save_endpoint
+from routing.webhooks.endpoints import OLD_SECRET_LASTS, rotate_secret
 from routing.webhooks.models import Delivery
 from routing.webhooks.progress import lag_seconds, oldest_needed_sequence
 from routing.webhooks.transport import Attempt
 from tests.routing.webhooks.receiver import LOOPBACK, receiving
+from tests.routing.webhooks.sending import hook, last_attempt, send
 
 pytestmark = pytest.mark.django_db
-
-
-def hook(url, name="helpdesk", event_types=("ticket.*", "assignment.*"), **fields):
-    number_events()
-    return save_endpoint(name, EndpointInput(url=url, event_types=list(event_types), **fields), "tests")[0]
-
-
-def send(**later):
-    """Sends all that is due, with the clock stopped this far ahead."""
-    number_events()
-    now = timezone.now() + timedelta(**later)
-    with sender.sending(lambda: now) as tick:
-        while tick():
-            pass
-
-
-def last_attempt():
-    return Attempt(**Delivery.objects.get().log[-1])
 
 
 def test_a_webhook_is_signed_names_its_actor_and_carries_its_ticket(api, receiver):

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from routing.webhooks import transport
-from tests.routing.webhooks.test_sending import hook, last_attempt, send
+from tests.routing.webhooks.sending import hook, last_attempt, send
 
 
 @pytest.mark.django_db

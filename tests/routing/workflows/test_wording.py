@@ -6,8 +6,8 @@ import pytest
 from routing.workflows.diff import as_text, diff, only_changes, outline
 from routing.workflows.schema import workflow_schema
 from routing.workflows.validation import validate
-from tests.console.workflows.generated import generated
 from tests.helpers import AGE, routing_steps, when
+from tests.routing.workflows.generated import generated
 from tickets.vocabulary import DEFAULT_VOCABULARY
 
 
