@@ -150,3 +150,12 @@ def test_a_viewer_reads_and_previews_but_cannot_change_anything(admin_page, floo
     control(page, "Agent").fill("ben")
     page.get_by_role("option", name="Ben Okafor").click()
     expect(page.get_by_role("region", name="Live")).to_contain_text("old")
+
+
+def test_on_a_phone_the_canvas_has_the_whole_width(admin_page):
+    page = admin_page
+    page.set_viewport_size({"width": 390, "height": 800})
+    visit(page, "editor")
+    assert page.locator("#canvas").bounding_box()["width"] > 340
+    button(page.locator("#palette"), "Multiply").click()
+    expect(step(page, "steps[2].scorers[1]")).to_contain_text("Multiply")

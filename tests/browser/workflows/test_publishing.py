@@ -84,3 +84,14 @@ def test_a_broken_draft_opens_with_its_faults_in_place(admin_page):
     button(page, "Keep mine as a draft").click()
     expect(page.locator("#publishing")).to_be_hidden()
     assert json.loads(Draft.objects.get().source) == draft
+
+
+@pytest.mark.parametrize("screen", [{"width": 1280, "height": 720}, {"width": 390, "height": 700}])
+def test_the_ways_out_of_a_conflict_stay_in_sight_on_a_small_screen(admin_page, screen):
+    page = admin_page
+    page.set_viewport_size(screen)
+    visit(page, "change")
+    versions.publish("default", {"steps": routing_steps()}, actor="user:mira")
+    button(page, "Publish…").click()
+    for name in ("Cancel", "Keep mine as a draft", "Replace their version"):
+        expect(button(page, name)).to_be_in_viewport(ratio=1, timeout=5_000)

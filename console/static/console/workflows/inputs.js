@@ -82,9 +82,11 @@ export function ticksInput(slot, schema, values) {
     if (!list.container.length && schema.default?.length === 0) list.remove();
     work.edited();
   };
-  const box = (value, text = describeValue(value)) =>
-    h("label.wf-tick", {}, checkbox(text, list.container.includes(value), tick(value)), text);
-  const boxes = [...new Set([...values, ...list.container])].map((value) => box(value));
+  const box = (value) => {
+    const text = describeValue(value);
+    return h("label.wf-tick", {}, checkbox(text, list.container.includes(value), tick(value)), text);
+  };
+  const boxes = [...new Set([...values, ...list.container])].map(box);
   return h("div.wf-chips", { role: "group", "aria-label": schema.title }, boxes);
 }
 
