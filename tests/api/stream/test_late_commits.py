@@ -103,3 +103,21 @@ def test_a_reader_misses_nothing_among_racing_writers_and_numberers(api):
             seen += names
 
     assert sorted(seen) == sorted(f"{writer}-{number}" for writer in range(6) for number in range(100))
+
+
+def test_numbering_that_was_planned_on_a_tiny_table_reads_only_the_new_events():
+    def rows_read():
+        cursor.execute("SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relname = %s", [table])
+        return cursor.fetchone()[0]
+
+    table, cursor = Event._meta.db_table, connection.cursor()
+    note("first")
+    cursor.execute(f"VACUUM ANALYZE {table}")
+    cursor.execute("DISCARD PLANS")
+    number_events()
+    with transaction.atomic():
+        Event.objects.bulk_create(Event(sequence=-n, type="old", at=timezone.now()) for n in range(1, 1_000))
+        note("new")
+        before = rows_read()
+        assert number_events() == 1
+        assert rows_read() - before < 10

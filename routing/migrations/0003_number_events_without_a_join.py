@@ -1,0 +1,9 @@
+from importlib.resources import files
+
+from django.db import migrations
+
+
+class Migration(migrations.Migration):
+    dependencies = [("routing", "0002_functions_and_defaults")]
+
+    operations = [migrations.RunSQL([(files("routing") / "sql" / "events.sql").read_text()])]
