@@ -28,7 +28,10 @@ MOST_EVENTS = 200
 ATTEMPTS = 5
 
 _FREE_AGENTS = "SELECT id, revision, load FROM agents_agent WHERE push AND status = 'available' AND load < capacity"
-_NEWS = "SELECT sequence, ticket_id, agent_id FROM routing_event WHERE sequence > $1::bigint ORDER BY sequence LIMIT $2"
+_NEWS = """
+    SELECT sequence, ticket_id, agent_id, assignment_id FROM routing_event
+    WHERE sequence > $1::bigint ORDER BY sequence LIMIT $2
+"""
 
 
 class Dispatcher:
@@ -78,11 +81,13 @@ class Dispatcher:
             self.cursor, self._sweep_at = last_number(), 0
             self._refresh(None)
         elif news:
-            agents = list(dict.fromkeys(agent for _, _, agent in news if agent))
+            # The assignments of an agent who pulls are no concern of push.
+            seats = self.matcher.seats
+            agents = list(dict.fromkeys(a for _, _, a, assignment in news if a and (a in seats or not assignment)))
             self._refresh(agents)
             self.cursor = news[-1][0]
             if self.matcher.seats:
-                for ticket in dict.fromkeys(ticket for _, ticket, _ in news if ticket):
+                for ticket in dict.fromkeys(ticket for _, ticket, *_ in news if ticket):
                     self._attempt(partial(self._place, ticket))
                 for agent in agents:
                     self._attempt(partial(self._fill, agent))
