@@ -2,9 +2,7 @@
 
 from typing import NamedTuple
 
-from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
-from rest_framework.request import Request
 
 from agents.state import STATE_COLUMNS, AgentState, unknown_agent
 from api.models import digest_of
@@ -50,12 +48,3 @@ def identify(authorization: str, agent_id: str | None = None) -> Caller:
         state = None if row[7] is None else AgentState(*row[7:])
         return Caller(token, role, f"token:{name}", own_agent, Revisions(*row[4:7]), state)
     raise AuthenticationFailed("The token is unknown or revoked.")
-
-
-class BearerToken(BaseAuthentication):
-    def authenticate(self, request: Request) -> tuple[None, Caller]:
-        agent_id = (request.parser_context or {})["kwargs"].get("agent_id")
-        return None, identify(request._request.META.get("HTTP_AUTHORIZATION", ""), agent_id)
-
-    def authenticate_header(self, request: Request) -> str:
-        return "Bearer"

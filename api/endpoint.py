@@ -2,22 +2,23 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from typing import Annotated, Any, TypeVar, cast
+from typing import Annotated, Any, TypeVar
 
+from django.db import OperationalError
 from django.db.models import QuerySet
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from psycopg.errors import DeadlockDetected
 from pydantic import BaseModel, ConfigDict, Field, create_model
 from pydantic_core import from_json
-from rest_framework.exceptions import PermissionDenied
-from rest_framework.request import Request
+from rest_framework.exceptions import MethodNotAllowed, PermissionDenied
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
-from api.auth import Caller
-from api.errors import Error, TooLarge, json_response
+from api.auth import Caller, identify
+from api.errors import Error, TooLarge, handle_exception, json_response
 from api.models import Role
+from api.throttle import throttle
 from routing.records import AssignmentRecord
 from tickets import limits
 from tickets.errors import Invalid, Model, parse
@@ -83,36 +84,41 @@ def operation(
 
 class Endpoint(APIView):
     http_method_names = ["get", "post", "put", "patch", "delete", "head"]
+    request: HttpRequest  # type: ignore[assignment]
     caller: Caller
-    is_retry = False
     body_limit = limits.BODY_BYTES
 
-    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        """The API speaks only JSON and has one version, so nothing is negotiated."""
-        self.caller = caller = cast(Caller, request.auth)
-        self.check_throttles(request)
-        method = str(request.method).lower()
-        if method not in self.http_method_names or (handler := getattr(self, method, None)) is None:
-            self.http_method_not_allowed(request)
+    def dispatch(self, request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        """With one format, one version and one way to sign in, there is nothing for the framework to negotiate."""
+        try:
+            self.caller = identify(request.META.get("HTTP_AUTHORIZATION", ""), kwargs.get("agent_id"))
+            throttle(self.caller)
+            return _despite_a_deadlock(self._permitted_handler(), request, **kwargs)
+        except Exception as error:
+            if (response := handle_exception(error)) is None:
+                raise
+            if isinstance(error, MethodNotAllowed):
+                response["Allow"] = ", ".join(self.allowed_methods)
+            return response
+
+    def _permitted_handler(self) -> Callable[..., HttpResponse]:
+        caller, method = self.caller, str(self.request.method).lower()
+        if method not in self.http_method_names or not hasattr(self, method):
+            raise MethodNotAllowed(method.upper())
+        handler: Callable[..., HttpResponse] = getattr(self, method)
         if caller.role not in getattr(handler, "roles", ()):
             raise PermissionDenied(f"The role {caller.role!r} may not do this.")
         named = caller.agent_in_url and caller.agent_in_url.pk
-        if caller.own_agent and "agent_id" in kwargs and named != caller.own_agent:
+        if caller.own_agent and "agent_id" in self.kwargs and named != caller.own_agent:
             raise PermissionDenied("An agent's token reaches only that agent.")
-
-    def handle_exception(self, error: Exception) -> Any:
-        """PostgreSQL ends a deadlock by undoing one side, which can then simply be done again."""
-        if isinstance(error.__cause__, DeadlockDetected) and not self.is_retry:
-            self.is_retry = True
-            return self.dispatch(self.request._request, *self.args, **self.kwargs)
-        return super().handle_exception(error)
+        return handler
 
     def shown(self, assignment: AssignmentRecord) -> AssignmentRecord:
         return assignment.seen_by_its_agent() if self.caller.own_agent else assignment
 
     def json(self) -> Any:
         """The body. An empty one counts as `{}`."""
-        request = self.request._request
+        request = self.request
         length = request.META.get("CONTENT_LENGTH") or ""
         if not length and request.META.get("wsgi.input_terminated") and not hasattr(request, "_body"):
             request._body = request.META["wsgi.input"].read(self.body_limit + 1)  # Django ignores a chunked body.
@@ -127,7 +133,7 @@ class Endpoint(APIView):
         return parse(model, self.json())
 
     def query(self, model: type[Model]) -> Model:
-        return parse(model, self.request.query_params.dict())
+        return parse(model, self.request.GET.dict())
 
     def page(self, results: Sequence[object], cursor: int | None) -> HttpResponse:
         url = None if cursor is None else replace_query_param(self.request.build_absolute_uri(), "after", cursor)
@@ -141,3 +147,13 @@ class Endpoint(APIView):
             last = found[page.limit - 1]
             cursor = last["id"] if isinstance(last, dict) else last.pk
         return self.page([present(row) for row in found[: page.limit]], cursor)
+
+
+def _despite_a_deadlock(handler: Callable[..., HttpResponse], request: HttpRequest, **kwargs: Any) -> HttpResponse:
+    """PostgreSQL ends a deadlock by undoing one side, which can then simply be done again."""
+    try:
+        return handler(request, **kwargs)
+    except OperationalError as error:
+        if not isinstance(error.__cause__, DeadlockDetected):
+            raise
+        return handler(request, **kwargs)

@@ -2,16 +2,7 @@
 
 from typing import Any
 
-from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.openapi import AutoSchema
-
-
-class BearerScheme(OpenApiAuthenticationExtension):
-    target_class = "api.auth.BearerToken"
-    name = "token"
-
-    def get_security_definition(self, auto_schema: AutoSchema) -> dict[str, Any]:
-        return {"type": "http", "scheme": "bearer"}
 
 
 class EndpointSchema(AutoSchema):

@@ -1,19 +1,22 @@
+"""A rate for each token, by its role. Counted in each process's memory, so that it holds without Redis."""
+
 from typing import Any
 
-from rest_framework.request import Request
+from rest_framework.exceptions import Throttled
 from rest_framework.throttling import SimpleRateThrottle
+
+from api.auth import Caller
 
 
 class TokenRate(SimpleRateThrottle):
-    """A rate for each token, by its role. Counted in each process's memory, so that it holds without Redis."""
+    def __init__(self, caller: Caller) -> None:
+        self.scope, self.token = caller.role, caller.token
+        super().__init__()
 
-    def __init__(self) -> None:
-        """The rate depends on the caller, who is not known yet."""
+    def get_cache_key(self, request: Any, view: Any) -> str:
+        return f"token-{self.token}"
 
-    def allow_request(self, request: Request, view: Any) -> bool:
-        self.rate = self.THROTTLE_RATES[view.caller.role]
-        self.num_requests, self.duration = self.parse_rate(self.rate)
-        return super().allow_request(request, view)
 
-    def get_cache_key(self, request: Request, view: Any) -> str:
-        return f"token-{view.caller.token}"
+def throttle(caller: Caller) -> None:
+    if TokenRate.THROTTLE_RATES[caller.role] and not (rate := TokenRate(caller)).allow_request(None, None):  # type: ignore[arg-type]
+        raise Throttled(rate.wait())

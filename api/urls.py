@@ -23,7 +23,6 @@ AGENT = "agents/<text:agent_id>"
 ASSIGNMENT = "assignments/<number:assignment_id>"
 TICKET = "tickets/<text:ticket_id>"
 WORKFLOW = "workflows/<text:name>"
-_PUBLIC: dict[str, list[object]] = {"authentication_classes": [], "permission_classes": [], "throttle_classes": []}
 
 app_name = "api"
 # Django tries these in order, so the busiest come first.
@@ -72,7 +71,7 @@ urlpatterns = [
     path(f"{WORKFLOW}/diff", workflows.WorkflowDiff.as_view()),
     path("workflow-schema", workflows.WorkflowSchema.as_view()),
     path("", include("api.webhook_urls")),
-    path("schema", SpectacularJSONAPIView.as_view(**_PUBLIC), name="schema"),
-    path("docs", SpectacularSwaggerSplitView.as_view(url_name="api:schema", **_PUBLIC), name="docs"),
+    path("schema", SpectacularJSONAPIView.as_view(), name="schema"),
+    path("docs", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
     re_path("", no_such_route),
 ]

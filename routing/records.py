@@ -53,7 +53,8 @@ class AssignmentRecord(BaseModel):
     reason: str = ""
 
     def seen_by_its_agent(self) -> "AssignmentRecord":
-        return self.model_copy(update={"ticket": self.ticket.seen_by(self.agent)})
+        ticket = self.ticket.seen_by(self.agent)
+        return self if ticket is self.ticket else self.model_copy(update={"ticket": ticket})
 
 
 # Each record's fields, as lookups for `QuerySet.values()`.

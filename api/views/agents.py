@@ -2,10 +2,9 @@ from datetime import datetime
 from typing import Any
 
 from django.db.models import Prefetch, QuerySet
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from pydantic import BaseModel
 from rest_framework.exceptions import PermissionDenied
-from rest_framework.request import Request
 
 from agents.inputs import AgentInput, Status, TeamInput, written
 from agents.models import Agent, Membership, Team
@@ -74,7 +73,7 @@ class AgentEndpoint(Endpoint):
 
 class AgentList(AgentEndpoint):
     @operation(SERVICES, {200: page_of(AgentRecord)}, query=AgentQuery)
-    def get(self, request: Request) -> HttpResponse:
+    def get(self, request: HttpRequest) -> HttpResponse:
         query = self.query(AgentQuery)
         lookups = {
             "status": query.status,
@@ -92,17 +91,17 @@ class AgentDetail(AgentEndpoint):
         raise unknown_agent(agent_id)
 
     @operation(EVERYONE, {200: AgentRecord})
-    def get(self, request: Request, agent_id: str) -> HttpResponse:
+    def get(self, request: HttpRequest, agent_id: str) -> HttpResponse:
         return self.show(agent_id)
 
     @operation(SERVICES, {200: AgentRecord, 201: AgentRecord}, body=AgentInput, refusals=[409])
-    def put(self, request: Request, agent_id: str) -> HttpResponse:
+    def put(self, request: HttpRequest, agent_id: str) -> HttpResponse:
         """Create or change an agent. Teams that do not exist are created."""
         created, _ = staffing.save_agent(agent_id, self.body(AgentInput), self.caller.actor)
         return self.show(agent_id, 201 if created else 200)
 
     @operation(EVERYONE, {200: AgentRecord}, body=AgentInput, refusals=[409])
-    def patch(self, request: Request, agent_id: str) -> HttpResponse:
+    def patch(self, request: HttpRequest, agent_id: str) -> HttpResponse:
         """Change an agent. An agent's own token may change only `status`."""
         sent = self.body(AgentInput)
         if self.caller.own_agent and (others := sorted(sent.model_fields_set - {"status"})):
@@ -113,7 +112,7 @@ class AgentDetail(AgentEndpoint):
 
 class AgentHeartbeat(Endpoint):
     @operation(EVERYONE, {200: Heartbeat})
-    def post(self, request: Request, agent_id: str) -> HttpResponse:
+    def post(self, request: HttpRequest, agent_id: str) -> HttpResponse:
         """Say that the agent is still there. Needed only if their workflow sets `heartbeat_seconds`."""
         return json_response(Heartbeat(next_due_at=staffing.heartbeat(agent_id)))
 
@@ -131,17 +130,17 @@ def _team(name: str) -> Team:
 
 class TeamList(Endpoint):
     @operation(SERVICES, {200: page_of(TeamRecord)}, query=PageQuery)
-    def get(self, request: Request) -> HttpResponse:
+    def get(self, request: HttpRequest) -> HttpResponse:
         return self.page_by_id(Team.objects.prefetch_related("skill_sets"), self.query(PageQuery), _team_record)
 
 
 class TeamDetail(Endpoint):
     @operation(SERVICES, {200: TeamRecord})
-    def get(self, request: Request, name: str) -> HttpResponse:
+    def get(self, request: HttpRequest, name: str) -> HttpResponse:
         return json_response(_team_record(_team(name)))
 
     @operation(SERVICES, {200: TeamRecord, 201: TeamRecord}, body=TeamInput)
-    def put(self, request: Request, name: str) -> HttpResponse:
+    def put(self, request: HttpRequest, name: str) -> HttpResponse:
         """Create or change a team. Only an admin token may choose its workflow."""
         sent = self.body(TeamInput)
         if "workflow" in sent.model_fields_set and self.caller.role not in ADMIN:
@@ -150,6 +149,6 @@ class TeamDetail(Endpoint):
         return json_response(_team_record(team), 201 if created else 200)
 
     @operation(ADMIN, {204: None})
-    def delete(self, request: Request, name: str) -> HttpResponse:
+    def delete(self, request: HttpRequest, name: str) -> HttpResponse:
         staffing.delete_team(_team(name), self.caller.actor)
         return HttpResponse(status=204)

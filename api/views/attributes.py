@@ -1,7 +1,6 @@
 from django.db.models import Q
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from pydantic import BaseModel
-from rest_framework.request import Request
 
 from api.endpoint import ADMIN, SERVICES, Endpoint, PageQuery, operation, page_of
 from api.errors import json_response
@@ -30,22 +29,22 @@ def _record(attribute: Attribute) -> AttributeRecord:
 
 class AttributeList(Endpoint):
     @operation(SERVICES, {200: page_of(AttributeRecord)}, query=PageQuery)
-    def get(self, request: Request) -> HttpResponse:
+    def get(self, request: HttpRequest) -> HttpResponse:
         return self.page_by_id(Attribute.objects.all(), self.query(PageQuery), _record)
 
 
 class AttributeDetail(Endpoint):
     @operation(SERVICES, {200: AttributeRecord})
-    def get(self, request: Request, name: str) -> HttpResponse:
+    def get(self, request: HttpRequest, name: str) -> HttpResponse:
         return json_response(_record(find_attribute(name)))
 
     @operation(ADMIN, {200: AttributeRecord, 201: AttributeRecord}, body=AttributeInput, refusals=[409])
-    def put(self, request: Request, name: str) -> HttpResponse:
+    def put(self, request: HttpRequest, name: str) -> HttpResponse:
         created = save_attribute(name, self.body(AttributeInput), self.caller.actor)
         return json_response(_record(find_attribute(name)), 201 if created else 200)
 
     @operation(ADMIN, {204: None}, refusals=[409])
-    def delete(self, request: Request, name: str) -> HttpResponse:
+    def delete(self, request: HttpRequest, name: str) -> HttpResponse:
         """409 while a workflow or an open ticket uses it."""
         delete_attribute(name, self.caller.actor)
         return HttpResponse(status=204)

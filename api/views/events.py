@@ -1,6 +1,5 @@
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from pydantic import create_model
-from rest_framework.request import Request
 from rest_framework.utils.urls import replace_query_param
 
 from api.endpoint import ADMIN, SERVICES, Endpoint, PageQuery, operation, page_of
@@ -20,7 +19,7 @@ class EventQuery(PageQuery):
 
 class EventFeed(Endpoint):
     @operation(SERVICES, {200: Feed}, query=EventQuery)
-    def get(self, request: Request, ticket_id: str | None = None) -> HttpResponse:
+    def get(self, request: HttpRequest, ticket_id: str | None = None) -> HttpResponse:
         """Events in order, none skipped. Keep `cursor`, and send it as `after` to go on from there."""
         query = self.query(EventQuery)
         number_events()

@@ -12,7 +12,6 @@ from drf_spectacular.utils import extend_schema
 from prometheus_client import CONTENT_TYPE_LATEST, REGISTRY, CollectorRegistry, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
 from redis import RedisError
-from rest_framework.request import Request
 
 from api.endpoint import SERVICES, Endpoint, operation
 from api.errors import json_response
@@ -64,7 +63,7 @@ def _redis_answers() -> bool:
 @extend_schema(exclude=True)
 class Metrics(Endpoint):
     @operation(SERVICES, {})
-    def get(self, request: Request) -> HttpResponse:
+    def get(self, request: HttpRequest) -> HttpResponse:
         registry = REGISTRY
         if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
             MultiProcessCollector(registry := CollectorRegistry())

@@ -2,9 +2,8 @@ from datetime import datetime
 from functools import partial
 from typing import Annotated, Any
 
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from pydantic import BaseModel, Field, RootModel
-from rest_framework.request import Request
 
 from api.endpoint import SERVICES, Endpoint, PageQuery, operation, page_of
 from api.errors import json_response
@@ -45,9 +44,9 @@ class TicketQuery(PageQuery):
 
 class TicketList(TicketEndpoint):
     @operation(SERVICES, {200: page_of(TicketRecord)}, query=TicketQuery)
-    def get(self, request: Request) -> HttpResponse:
+    def get(self, request: HttpRequest) -> HttpResponse:
         """Tickets in the order received."""
-        given = dict(request.query_params.lists())
+        given = dict(request.GET.lists())
         page = parse(PageQuery, {name: given.pop(name)[-1] for name in PageQuery.model_fields if name in given})
         own = {name: given.pop(name) for name in TicketQuery.model_fields if name in given}
         plain = {name: values if name == "status" else values[-1] for name, values in own.items()}
@@ -58,7 +57,7 @@ class TicketList(TicketEndpoint):
         return self.page([ticket_from_row(row, catalog.vocabulary) for row in rows], cursor)
 
     @operation(SERVICES, {200: TicketRecord, 201: TicketRecord}, body=NewTicket, refusals=[409])
-    def post(self, request: Request) -> HttpResponse:
+    def post(self, request: HttpRequest) -> HttpResponse:
         """Create a ticket. 200 and no change for a repeat; 409 for the same id with other content."""
         sent = self.body(NewTicket)
         return self.show(sent.id, created=intake.create_ticket(sent, self.caller.actor, None, self.caller.revisions))
@@ -77,7 +76,7 @@ class TicketBulk(Endpoint):
     body_limit = limits.BULK_BODY_BYTES
 
     @operation(SERVICES, {200: BulkResult, 201: BulkResult}, body=NewTickets, refusals=[409])
-    def post(self, request: Request) -> HttpResponse:
+    def post(self, request: HttpRequest) -> HttpResponse:
         """Create up to 5,000 tickets: all, or none."""
         sent = self.body(NewTickets).root
         created = create_in_any_state(sent, self.caller.actor)
@@ -96,7 +95,7 @@ class BulkCount(BaseModel):
 
 class TicketBulkAction(Endpoint):
     @operation(SERVICES, {200: BulkCount}, body=BulkRequest)
-    def post(self, request: Request) -> HttpResponse:
+    def post(self, request: HttpRequest) -> HttpResponse:
         """Count the tickets that an action would change or, with `confirm`, change them."""
         sent = self.body(BulkRequest)
         tickets = sent.filter.select(catalog_at(self.caller.revisions))
@@ -110,11 +109,11 @@ class MirrorBody(MirroredTicket):
 
 class TicketDetail(TicketEndpoint):
     @operation(SERVICES, {200: TicketRecord})
-    def get(self, request: Request, ticket_id: str) -> HttpResponse:
+    def get(self, request: HttpRequest, ticket_id: str) -> HttpResponse:
         return self.show(ticket_id)
 
     @operation(SERVICES, {200: TicketRecord, 201: TicketRecord}, body=MirrorBody, refusals=[409])
-    def put(self, request: Request, ticket_id: str) -> HttpResponse:
+    def put(self, request: HttpRequest, ticket_id: str) -> HttpResponse:
         """Mirror a helpdesk's ticket, from any state. An update older than the last is ignored."""
         raw = self.json()
         sent = parse(MirrorBody, {"id": ticket_id, **raw} if isinstance(raw, dict) else raw)
@@ -123,7 +122,7 @@ class TicketDetail(TicketEndpoint):
         return self.show(ticket_id, created=mirror_ticket(sent, self.caller.actor))
 
     @operation(SERVICES, {200: TicketRecord}, body=TicketEdit)
-    def patch(self, request: Request, ticket_id: str) -> HttpResponse:
+    def patch(self, request: HttpRequest, ticket_id: str) -> HttpResponse:
         """Edit a ticket. Its age and its holder stay."""
         lifecycle.apply(ticket_id, partial(lifecycle.edit, edits=self.body(TicketEdit)), self.caller.actor)
         return self.show(ticket_id)
@@ -135,7 +134,7 @@ class AssignBody(Reason):
 
 class TicketAssign(TicketEndpoint):
     @operation(SERVICES, {200: TicketRecord}, body=AssignBody, refusals=[409])
-    def post(self, request: Request, ticket_id: str) -> HttpResponse:
+    def post(self, request: HttpRequest, ticket_id: str) -> HttpResponse:
         """Assign or transfer by hand, whatever the agent's skills and capacity."""
         sent = self.body(AssignBody)
         lifecycle.assign_to(ticket_id, sent.agent, self.caller.actor, reason=sent.reason)
@@ -148,7 +147,7 @@ class PauseBody(Reason):
 
 class TicketPause(TicketEndpoint):
     @operation(SERVICES, {200: TicketRecord}, body=PauseBody, refusals=[409])
-    def post(self, request: Request, ticket_id: str) -> HttpResponse:
+    def post(self, request: HttpRequest, ticket_id: str) -> HttpResponse:
         """Free the holder's capacity, and stop the ticket's age and deadline."""
         lifecycle.apply(ticket_id, partial(lifecycle.pause, **self.body(PauseBody).given()), self.caller.actor)
         return self.show(ticket_id)
@@ -160,7 +159,7 @@ class RequeueBody(Reason):
 
 class TicketRequeue(TicketEndpoint):
     @operation(SERVICES, {200: TicketRecord}, body=RequeueBody, refusals=[409])
-    def post(self, request: Request, ticket_id: str) -> HttpResponse:
+    def post(self, request: HttpRequest, ticket_id: str) -> HttpResponse:
         """Put the ticket back in the queue with its age, and optionally with changed attributes."""
         sent = self.body(RequeueBody)
         requeue = partial(lifecycle.requeue, reason=sent.reason, edits=TicketEdit(attributes=sent.attributes))
@@ -172,7 +171,7 @@ class TicketTransition(TicketEndpoint):
     transition: Any = None
 
     @operation(SERVICES, {200: TicketRecord}, body=Reason, refusals=[409])
-    def post(self, request: Request, ticket_id: str) -> HttpResponse:
+    def post(self, request: HttpRequest, ticket_id: str) -> HttpResponse:
         """409, naming the ticket's state, if that state does not allow it."""
         lifecycle.apply(ticket_id, partial(self.transition, reason=self.body(Reason).reason), self.caller.actor)
         return self.show(ticket_id)
@@ -180,7 +179,7 @@ class TicketTransition(TicketEndpoint):
 
 class TicketErase(TicketEndpoint):
     @operation(SERVICES, {200: TicketRecord})
-    def post(self, request: Request, ticket_id: str) -> HttpResponse:
+    def post(self, request: HttpRequest, ticket_id: str) -> HttpResponse:
         """Erase the ticket's subject, data and reasons for good. Its id, attributes, times and assignments stay."""
         erase(ticket_pk(ticket_id), self.caller.actor)
         return self.show(ticket_id)
@@ -188,7 +187,7 @@ class TicketErase(TicketEndpoint):
 
 class TicketExplanation(Endpoint):
     @operation(SERVICES, {200: Waiting})
-    def get(self, request: Request, ticket_id: str) -> HttpResponse:
+    def get(self, request: HttpRequest, ticket_id: str) -> HttpResponse:
         """Why the ticket still waits, who could take it, and how many are ahead of it."""
         return json_response(explain_ticket(ticket_id))
 
@@ -215,7 +214,7 @@ def _run_record(run: TicketRun) -> TicketRunRecord:
 
 class TicketRuns(Endpoint):
     @operation(SERVICES, {200: page_of(TicketRunRecord)}, query=PageQuery)
-    def get(self, request: Request, ticket_id: str) -> HttpResponse:
+    def get(self, request: HttpRequest, ticket_id: str) -> HttpResponse:
         """Each ticket workflow that has run on the ticket, step by step."""
         runs = TicketRun.objects.filter(ticket=ticket_pk(ticket_id)).select_related("version__workflow")
         return self.page_by_id(runs, self.query(PageQuery), _run_record)
@@ -223,7 +222,7 @@ class TicketRuns(Endpoint):
 
 class UnroutableList(Endpoint):
     @operation(SERVICES, {200: page_of(Unroutable)}, query=PageQuery)
-    def get(self, request: Request) -> HttpResponse:
+    def get(self, request: HttpRequest) -> HttpResponse:
         """The categories of waiting tickets that nobody can take right now."""
         page = self.query(PageQuery)
         rows, more = unroutable(start=page.after, limit=page.limit)

@@ -1,10 +1,9 @@
 from datetime import datetime
 from typing import Literal
 
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from pydantic import BaseModel
-from rest_framework.request import Request
 
 from api.endpoint import ADMIN, Endpoint, PageQuery, operation, page_of
 from api.errors import json_response
@@ -45,23 +44,23 @@ class DeliveryQuery(PageQuery):
 
 class WebhookList(Endpoint):
     @operation(ADMIN, {200: page_of(WebhookRecord)}, query=PageQuery)
-    def get(self, request: Request) -> HttpResponse:
+    def get(self, request: HttpRequest) -> HttpResponse:
         return self.page_by_id(models.Endpoint.objects.all(), self.query(PageQuery), WebhookRecord.model_validate)
 
 
 class WebhookDetail(Endpoint):
     @operation(ADMIN, {200: WebhookRecord})
-    def get(self, request: Request, name: str) -> HttpResponse:
+    def get(self, request: HttpRequest, name: str) -> HttpResponse:
         return json_response(WebhookRecord.model_validate(find_endpoint(name)))
 
     @operation(ADMIN, {200: WebhookRecord, 201: WebhookRecord}, body=EndpointInput, refusals=[409])
-    def put(self, request: Request, name: str) -> HttpResponse:
+    def put(self, request: HttpRequest, name: str) -> HttpResponse:
         """Create or change a webhook. A new one is sent the events from now on."""
         endpoint, created = save_endpoint(name, self.body(EndpointInput), self.caller.actor)
         return json_response(WebhookRecord.model_validate(endpoint), 201 if created else 200)
 
     @operation(ADMIN, {204: None})
-    def delete(self, request: Request, name: str) -> HttpResponse:
+    def delete(self, request: HttpRequest, name: str) -> HttpResponse:
         """Its deliveries go with it, sent or not."""
         delete_endpoint(find_endpoint(name), self.caller.actor)
         return HttpResponse(status=204)
@@ -69,7 +68,7 @@ class WebhookDetail(Endpoint):
 
 class WebhookSecret(Endpoint):
     @operation(ADMIN, {200: WebhookRecord})
-    def post(self, request: Request, name: str) -> HttpResponse:
+    def post(self, request: HttpRequest, name: str) -> HttpResponse:
         """Make a new secret. The old one signs beside it for 24 hours."""
         rotate_secret(endpoint := find_endpoint(name), self.caller.actor)
         return json_response(WebhookRecord.model_validate(endpoint))
@@ -77,7 +76,7 @@ class WebhookSecret(Endpoint):
 
 class DeliveryList(Endpoint):
     @operation(ADMIN, {200: page_of(DeliveryRecord)}, query=DeliveryQuery)
-    def get(self, request: Request, name: str) -> HttpResponse:
+    def get(self, request: HttpRequest, name: str) -> HttpResponse:
         """The delivery log, oldest first."""
         query = self.query(DeliveryQuery)
         lookups = {"status": query.status, "lane": query.ticket and outbox.lane_of(query.ticket)}
@@ -87,7 +86,7 @@ class DeliveryList(Endpoint):
 
 class Redelivery(Endpoint):
     @operation(ADMIN, {202: None})
-    def post(self, request: Request, name: str, delivery_id: int) -> HttpResponse:
+    def post(self, request: HttpRequest, name: str, delivery_id: int) -> HttpResponse:
         """Send a finished delivery again, as a new one, or retry a pending one now."""
         if not outbox.redeliver(find_endpoint(name).deliveries.filter(pk=delivery_id), timezone.now()):
             raise NotFound(f"The webhook {name!r} has no delivery {delivery_id}.")

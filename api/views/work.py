@@ -3,10 +3,9 @@
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from pydantic import BaseModel, Field
-from rest_framework.request import Request
 
 from api.endpoint import EVERYONE, Endpoint, PageQuery, operation, page_of
 from api.errors import json_response
@@ -56,9 +55,9 @@ class Next(Endpoint):
             "Prefer": "`respond-async` runs the workflow through the broker, and answers 202.",
         },
     )
-    def post(self, request: Request, agent_id: str) -> HttpResponse:
+    def post(self, request: HttpRequest, agent_id: str) -> HttpResponse:
         """Assign the best ticket that is open to the agent. 204 if there is none; 409 if they are full or away."""
-        caller, headers = self.caller, request._request.META
+        caller, headers = self.caller, request.META
         key = headers.get("HTTP_IDEMPOTENCY_KEY") or None
         if key and (len(key) > KEY_LENGTH or not key.isprintable()):
             raise Invalid(f"A key is at most {KEY_LENGTH} printable characters.", "Idempotency-Key")
@@ -72,7 +71,7 @@ class Next(Endpoint):
 
 class RunDetail(Endpoint):
     @operation(EVERYONE, {200: RunRecord})
-    def get(self, request: Request, run_id: UUID) -> HttpResponse:
+    def get(self, request: HttpRequest, run_id: UUID) -> HttpResponse:
         """Poll a queued `next` until its status is no longer `pending`."""
         row = QueuedRun.objects.filter(pk=run_id).first()
         if row is None or self.caller.own_agent not in (None, row.agent_id):
@@ -120,7 +119,7 @@ class AssignmentEndpoint(Endpoint):
 
 class AssignmentList(AssignmentEndpoint):
     @operation(EVERYONE, {200: page_of(AssignmentRecord)}, query=AssignmentQuery)
-    def get(self, request: Request) -> HttpResponse:
+    def get(self, request: HttpRequest) -> HttpResponse:
         """Assignments, oldest first. An agent's token sees only its own."""
         query, vocabulary = self.query(AssignmentQuery), self.caller.vocabulary
         lookups = {"agent__external_id": query.agent, "ticket__external_id": query.ticket}
@@ -136,14 +135,14 @@ class AssignmentList(AssignmentEndpoint):
 
 class AssignmentDetail(AssignmentEndpoint):
     @operation(EVERYONE, {200: AssignmentRecord})
-    def get(self, request: Request, assignment_id: int) -> HttpResponse:
+    def get(self, request: HttpRequest, assignment_id: int) -> HttpResponse:
         self.stored_explanation(assignment_id)
         return json_response(self.shown(assignment_record(assignment_id, self.caller.vocabulary)))
 
 
 class AssignmentExplanation(AssignmentEndpoint):
     @operation(EVERYONE, {200: Explanation})
-    def get(self, request: Request, assignment_id: int) -> HttpResponse:
+    def get(self, request: HttpRequest, assignment_id: int) -> HttpResponse:
         """Why this ticket won."""
         stored = self.stored_explanation(assignment_id)
         record = assignment_record(assignment_id, self.caller.vocabulary)
@@ -159,7 +158,7 @@ class AssignmentAction(Endpoint):
     outcome = Outcome.ASSIGNED
 
     @operation(EVERYONE, {200: AssignmentRecord}, body=Reason, refusals=[409])
-    def post(self, request: Request, assignment_id: int) -> HttpResponse:
+    def post(self, request: HttpRequest, assignment_id: int) -> HttpResponse:
         """A repeat changes nothing and answers 200. 409 if the assignment has ended in some other way."""
         caller, reason = self.caller, self.body(Reason).reason
         if self.outcome == Outcome.ASSIGNED:

@@ -1,9 +1,8 @@
 from datetime import datetime
 from typing import Annotated, Any
 
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from pydantic import BaseModel, ConfigDict, Field, RootModel
-from rest_framework.request import Request
 
 from api.endpoint import ADMIN, Endpoint, PageQuery, Query, operation, page_of
 from api.errors import FieldError, field_errors, json_response
@@ -85,7 +84,7 @@ def _published(name: str, published: versions.Published) -> HttpResponse:
 
 class WorkflowList(Endpoint):
     @operation(ADMIN, {200: page_of(WorkflowSummary)}, query=PageQuery)
-    def get(self, request: Request) -> HttpResponse:
+    def get(self, request: HttpRequest) -> HttpResponse:
         rows = Workflow.objects.values("id", "name", "trigger", "published__number", "draft")
         return self.page_by_id(
             rows,
@@ -96,14 +95,14 @@ class WorkflowList(Endpoint):
 
 class WorkflowDetail(Endpoint):
     @operation(ADMIN, {200: WorkflowRecord})
-    def get(self, request: Request, name: str) -> HttpResponse:
+    def get(self, request: HttpRequest, name: str) -> HttpResponse:
         """The published version."""
         if (row := versions.find_workflow(name).published) is None:
             raise NotFound(f"The workflow {name!r} is not published.")
         return json_response({**_about(name, row), **row.definition})
 
     @operation(ADMIN, {200: WorkflowRecord, 201: WorkflowRecord}, body=WorkflowBody, refusals=[409])
-    def put(self, request: Request, name: str) -> HttpResponse:
+    def put(self, request: HttpRequest, name: str) -> HttpResponse:
         """Validate and publish a new version, which governs the very next request."""
         sent = self.body(Envelope)
         actor = self.caller.actor
@@ -112,7 +111,7 @@ class WorkflowDetail(Endpoint):
         )
 
     @operation(ADMIN, {204: None}, refusals=[409])
-    def delete(self, request: Request, name: str) -> HttpResponse:
+    def delete(self, request: HttpRequest, name: str) -> HttpResponse:
         """Switch a workflow off. Its versions stay, and a rollback switches it on again."""
         versions.unpublish(name, actor=self.caller.actor)
         return HttpResponse(status=204)
@@ -125,7 +124,7 @@ class Rollback(Input):
 
 class WorkflowRollback(Endpoint):
     @operation(ADMIN, {200: WorkflowRecord}, body=Rollback)
-    def post(self, request: Request, name: str) -> HttpResponse:
+    def post(self, request: HttpRequest, name: str) -> HttpResponse:
         """Publish an earlier version again, under a new number."""
         sent = self.body(Rollback)
         return _published(name, versions.rollback(name, sent.version, actor=self.caller.actor, note=sent.note))
@@ -133,28 +132,28 @@ class WorkflowRollback(Endpoint):
 
 class VersionList(Endpoint):
     @operation(ADMIN, {200: page_of(VersionSummary)}, query=PageQuery)
-    def get(self, request: Request, name: str) -> HttpResponse:
+    def get(self, request: HttpRequest, name: str) -> HttpResponse:
         rows = versions.find_workflow(name).versions.defer("source")
         return self.page_by_id(rows, self.query(PageQuery), lambda row: _about(name, row))
 
 
 class VersionDetail(Endpoint):
     @operation(ADMIN, {200: WorkflowRecord})
-    def get(self, request: Request, name: str, number: int) -> HttpResponse:
+    def get(self, request: HttpRequest, name: str, number: int) -> HttpResponse:
         row = versions.find_version(name, number)
         return json_response({**_about(name, row), **row.definition})
 
 
 class DraftDetail(Endpoint):
     @operation(ADMIN, {200: DraftRecord})
-    def get(self, request: Request, name: str) -> HttpResponse:
+    def get(self, request: HttpRequest, name: str) -> HttpResponse:
         draft = versions.find_draft(name)
         faults, warnings = versions.review(draft.definition)
         found = {"revision": draft.revision, "faults": field_errors(faults), "warnings": field_errors(warnings)}
         return json_response({**draft.definition, **_about(name, draft), **found})
 
     @operation(ADMIN, {200: DraftRecord}, body=WorkflowBody, refusals=[409])
-    def put(self, request: Request, name: str) -> HttpResponse:
+    def put(self, request: HttpRequest, name: str) -> HttpResponse:
         """Save work without publishing it. A draft may have faults; the answer lists them."""
         sent = self.body(Envelope)
         versions.save_draft(
@@ -168,7 +167,7 @@ class DraftDetail(Endpoint):
         return self.get(request, name)
 
     @operation(ADMIN, {204: None})
-    def delete(self, request: Request, name: str) -> HttpResponse:
+    def delete(self, request: HttpRequest, name: str) -> HttpResponse:
         versions.discard_draft(name)
         return HttpResponse(status=204)
 
@@ -180,7 +179,7 @@ class PublishDraft(Input):
 
 class DraftPublish(Endpoint):
     @operation(ADMIN, {200: WorkflowRecord, 201: WorkflowRecord}, body=PublishDraft, refusals=[409])
-    def post(self, request: Request, name: str) -> HttpResponse:
+    def post(self, request: HttpRequest, name: str) -> HttpResponse:
         """409 if someone has published since the draft was begun."""
         return _published(
             name, versions.publish_draft(name, actor=self.caller.actor, **self.body(PublishDraft).given())
@@ -198,7 +197,7 @@ class Diff(BaseModel):
 
 class WorkflowDiff(Endpoint):
     @operation(ADMIN, {200: Diff}, query=DiffQuery)
-    def get(self, request: Request, name: str) -> HttpResponse:
+    def get(self, request: HttpRequest, name: str) -> HttpResponse:
         """An outline of the workflow, with `-` before each line that went and `+` before each that came."""
         query = self.query(DiffQuery)
         old, new = (versions.find_definition(name, reference) for reference in (query.old, query.new))
@@ -213,7 +212,7 @@ class PreviewQuery(Query):
 
 class AgentPreview(Endpoint):
     @operation(ADMIN, {200: Preview}, query=PreviewQuery)
-    def get(self, request: Request, agent_id: str) -> HttpResponse:
+    def get(self, request: HttpRequest, agent_id: str) -> HttpResponse:
         """The tickets that the agent would get, in order, with each scorer's effect. Changes nothing."""
         query, version = self.query(PreviewQuery), None
         if query.workflow or query.version:
@@ -227,6 +226,6 @@ class JsonSchema(RootModel[dict[str, Any]]):
 
 class WorkflowSchema(Endpoint):
     @operation(ADMIN, {200: JsonSchema})
-    def get(self, request: Request) -> HttpResponse:
+    def get(self, request: HttpRequest) -> HttpResponse:
         """The JSON Schema of a workflow, with the steps, scorers and rankers installed here."""
         return json_response(workflow_schema())

@@ -65,12 +65,12 @@ CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.BULK_BODY_BYTES
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["api.auth.BearerToken"],
-    "DEFAULT_PERMISSION_CLASSES": [],  # api.endpoint.Endpoint refuses whatever states no roles.
+    # api.endpoint.Endpoint asks for a token, and refuses whatever states no roles.
+    "DEFAULT_AUTHENTICATION_CLASSES": [],
+    "DEFAULT_PERMISSION_CLASSES": [],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "api.schema.EndpointSchema",
-    "DEFAULT_THROTTLE_CLASSES": ["api.throttle.TokenRate"],
     "DEFAULT_THROTTLE_RATES": {
         "agent": text("ROUTER_AGENT_RATE") or "1200/minute",
         "integration": text("ROUTER_INTEGRATION_RATE") or None,
@@ -85,6 +85,8 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": "Gives each support agent the right ticket.",
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",
+    "APPEND_COMPONENTS": {"securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
+    "SECURITY": [{"token": []}],
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_PATCH": False,
