@@ -22,7 +22,8 @@ def _as_first_written(skill_sets: SkillSets) -> list[StoredSkills]:
     """Records the values that are new."""
     wanted = [stored(skills) for skills in skill_sets]
     pairs = dict.fromkeys((name, v) for skills in wanted for name in skills for v in skills[name] if v != ANY)
-    labels = {(name, key): label for name, key, label in run_sql(_LABELS, jsonb([(n, fold(v)) for n, v in pairs]))}
+    known = run_sql(_LABELS, jsonb([(name, fold(value)) for name, value in pairs]), batch=len(pairs))
+    labels = {(name, key): label for name, key, label in known}
     new = record_values((name, value) for name, value in pairs if (name, fold(value)) not in labels)
     labels |= {key: row.label for key, row in new.items()}
     return [

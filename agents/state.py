@@ -82,9 +82,8 @@ def push_states(among: Sequence[int] | None = None) -> list[AgentState]:
 
 def profiles_of(states: Sequence[AgentState], vocabulary: Vocabulary) -> list[Profile]:
     stale = [state.pk for state in states if _profiles.get(state.pk, ())[:2] != (state.revision, vocabulary)]
-    for revision, pk, id_, name, limits, data, teams, workflows, skill_sets in (
-        run_sql(_PROFILES, stale) if stale else ()
-    ):
+    rows = run_sql(_PROFILES, stale, batch=len(stale)) if stale else ()
+    for revision, pk, id_, name, limits, data, teams, workflows, skill_sets in rows:
         profile = Profile.build(
             vocabulary,
             pk=pk,

@@ -6,7 +6,6 @@ from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from typing import Annotated, Any
 
-from django.utils import timezone
 from pydantic import (
     AfterValidator,
     AwareDatetime,
@@ -73,7 +72,7 @@ def _written_out(raw: object) -> object:
 
 
 def _plausible(moment: datetime) -> datetime:
-    if abs(moment - timezone.now()) > _LONGEST_SPAN:
+    if abs(moment - datetime.now(UTC)) > _LONGEST_SPAN:
         raise ValueError("A time must be within 100 years of now")
     return moment.astimezone(UTC)
 

@@ -10,13 +10,18 @@ from psycopg.types.json import set_json_loads
 from pydantic_core import from_json, to_json
 
 
-def run_sql(statement: str, *parameters: object) -> Sequence[Any]:
-    """Run a statement with `$1` placeholders in Django's connection and transaction, and return its rows."""
+def run_sql(statement: str, *parameters: object, batch: int = 1) -> Sequence[Any]:
+    """Run a statement with `$1` placeholders in Django's connection and transaction, and return its rows.
+
+    One that looks up a `batch` of several rows is planned anew. A plan kept from when the table was small would
+    read all of it for each of them.
+    """
     database = connections["default"]
     if database.connection is None:
         database.ensure_connection()
     with database.wrap_database_errors:
-        return _cursor(database.connection, statement).execute(statement, parameters, prepare=True).fetchall()
+        cursor = _cursor(database.connection, statement)
+        return cursor.execute(statement, parameters, prepare=batch <= 1).fetchall()
 
 
 def _cursor(connection: Connection[Any], statement: str) -> RawCursor[Any]:

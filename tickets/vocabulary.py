@@ -73,14 +73,13 @@ class Vocabulary:
 
     def faults(self, labels: Labels, *path: str | int) -> list[Fault]:
         """Why a ticket could not have these values."""
-        return self.unknown(labels, *path) + [
-            Fault(path_of(*path, name), "This attribute takes one value, not several.")
-            for name, values in labels.items()
-            if len(values) > 1
-            and name in self.kinds
-            and not self.kinds[name].multiple
-            and len({self.key(name, value) for value in values}) > 1
-        ]
+        faults = []
+        for name, values in labels.items():
+            if name not in self.kinds:
+                faults += self.unknown([name], *path)
+            elif len(values) > 1 and not self.kinds[name].multiple and len(self.keys({name: values})[name]) > 1:
+                faults.append(Fault(path_of(*path, name), "This attribute takes one value, not several."))
+        return faults
 
 
 DEFAULT_VOCABULARY = Vocabulary(

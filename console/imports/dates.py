@@ -49,6 +49,8 @@ class DateReader:
 
 def orders_of(text: str) -> dict[bool, date]:
     """The dates that a text may mean, by whether the day is first. Empty if the order makes no difference."""
+    if _ISO.fullmatch(text):
+        return {}
     readings = {}
     for day_first in (True, False):
         try:

@@ -103,7 +103,8 @@ class PostgresBacklog:
         return AgentState(*run_sql(_STATE, agent)[0])
 
     def waiting(self, tickets: Sequence[int], now: datetime) -> list[WaitingTicket]:
-        return [WaitingTicket(*row) for row in run_sql(_WAITING, list(tickets), now, now - PASSED_FOR)]
+        rows = run_sql(_WAITING, list(tickets), now, now - PASSED_FOR, batch=len(tickets))
+        return [WaitingTicket(*row) for row in rows]
 
     def waiting_categories(self, window: Window, now: datetime, among: Categories | None = None) -> Categories:
         spans = (None if s is None else timedelta(seconds=s) for s in (window.min_wait, window.due_within))

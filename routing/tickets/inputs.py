@@ -8,6 +8,8 @@ from tickets.catalog import identity
 from tickets.categories import digest
 from tickets.inputs import AttributeValues, Data, Identifier, Input, Moment, Subject
 
+_sorted_json = json.JSONEncoder(sort_keys=True).encode
+
 
 def _not_reserved(ticket_id: str) -> str:
     if ticket_id == "bulk":
@@ -34,7 +36,7 @@ class NewTicket(TicketEdit):
     id: TicketId
 
     def content_digest(self) -> UUID:
-        data = json.dumps(self.data, sort_keys=True) if self.data else None
+        data = _sorted_json(self.data) if self.data else None
         return digest([self.subject, self.created_at, self.due_at, sorted(identity(self.attributes)), data])
 
 

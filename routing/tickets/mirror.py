@@ -1,6 +1,6 @@
 """Making tickets match a helpdesk's, from whatever state they are in. `PUT` and imports come through here."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Literal, NamedTuple
 from uuid import UUID
@@ -10,28 +10,20 @@ from django.utils import timezone
 
 from agents.models import Agent
 from routing import assignments
-from routing.tickets import intake, lifecycle
-from routing.tickets.change import Change, changing, lock_agents
-from routing.tickets.inputs import MirroredTicket, TicketEdit
+from routing.tickets import intake
+from routing.tickets.change import changing, lock_agents
+from routing.tickets.following import Scope, follow
+from routing.tickets.inputs import MirroredTicket
 from routing.tickets.runs import finish_calls
-from routing.tickets.state import TicketState, own_due_at
-from tickets.catalog import identity
+from routing.tickets.state import TicketState
 from tickets.errors import Conflict, Invalid, path_of
-from tickets.models import CLOSED, LIVE, Ticket
+from tickets.models import CLOSED, Ticket
 from tickets.revisions import current_revisions
 from tickets.sql import jsonb, run_sql
 from tickets.vocabulary import Vocabulary, vocabulary_at
 
 Result = Literal["created", "updated", "repeated", "differs", "outdated"]
 Existing = Literal["keep", "update_changed", "update"]
-REASON = "mirrored"
-
-
-class Scope(NamedTuple):
-    """The attributes and keys of `data` that the sender knows about. An update keeps all others."""
-
-    attributes: Collection[str]
-    data: Collection[str]
 
 
 class _Stored(NamedTuple):
@@ -40,59 +32,64 @@ class _Stored(NamedTuple):
     source_updated_at: datetime | None
 
 
+class Batch(NamedTuple):
+    """Tickets with distinct ids, and all that can be worked out for them before a lock is taken."""
+
+    sent: Sequence[MirroredTicket]
+    now: datetime
+    agents: dict[str, int]
+    stored: dict[str, _Stored]
+    arrivals: list[intake.Arrival]
+
+
 def mirror_ticket(sent: MirroredTicket, actor: str, now: datetime | None = None) -> bool:
     """Returns whether the ticket was new. Waits for any remote step that stands before it can be routed."""
-    (result,) = mirror_tickets([sent], actor, now, existing="update", listed=False)
+    (result,) = write(prepare([sent], now, listed=False), actor, "update")
     if gated := list(Ticket.objects.filter(external_id=sent.id, ready=False).values_list("pk", flat=True)):
         finish_calls(gated, now)
     return result == "created"
 
 
-def mirror_tickets(
-    sent: Sequence[MirroredTicket],
-    actor: str,
-    now: datetime | None = None,
-    *,
-    existing: Existing,
-    listed: bool = True,
-    scope: Scope | None = None,
-) -> list[Result]:
-    """All or nothing, for tickets with distinct ids.
-
-    `existing` says what becomes of a ticket that is stored already: `update_changed` leaves it alone if it was
-    last sent just like this, so that importing a file again does not undo the routing since.
-    """
+def prepare(sent: Sequence[MirroredTicket], now: datetime | None = None, *, listed: bool = True) -> Batch:
     now = now or timezone.now()
     revisions = current_revisions()
     vocabulary = vocabulary_at(revisions.attributes)
     intake.check(sent, vocabulary, listed=listed)
     agents = agents_named(sent, listed=listed)
     stored = _stored([ticket.id for ticket in sent])
-    new = [ticket for ticket in sent if ticket.id not in stored]
     for at, ticket in enumerate(sent):
         if ticket.status == "assigned" and not ticket.agent and ticket.id not in stored:
             raise Invalid("An assigned ticket needs an agent.", path_of(at if listed else "", "agent"))
-    arrivals = intake.prepare([_arrive(ticket, agents, vocabulary, now) for ticket in new], revisions, now)
+    new = [_arrive(ticket, agents, vocabulary, now) for ticket in sent if ticket.id not in stored]
+    return Batch(sent, now, agents, stored, intake.prepare(new, revisions, now))
 
-    with transaction.atomic():
-        lock_agents(agents.values())
-        # Helpdesks keep someone who has left as the assignee. Their open tickets go to the queue.
-        left = set(Agent.objects.filter(pk__in=agents.values(), active=False).values_list("pk", flat=True))
-        owners = {
-            ticket.id: agents[ticket.agent] for ticket in new if ticket.agent and agents[ticket.agent] not in left
-        }
-        queued = [ticket for ticket, _ in arrivals if ticket.status == "queued" and ticket.external_id in owners]
-        created = {ticket.external_id for ticket in intake.admit(arrivals, actor, now)}
-        assignments.assign_by_hand({t.id: owners[t.external_id] for t in queued if t.id}, actor, now)
-        if len(created) < len(new):  # Someone else created them meanwhile.
-            stored |= _stored([ticket.id for ticket in new if ticket.id not in created])
 
-        results = [_result(ticket, stored.get(ticket.id), existing) for ticket in sent]
-        if updates := {stored[t.id].pk: t for t, result in zip(sent, results, strict=True) if result == "updated"}:
-            with changing(list(updates), actor, now, agents=agents.values()) as change:
-                for state in change.tickets:
-                    agent = agents.get(updates[state.id].agent or "")
-                    _follow(change, state, updates[state.id], agent, scope, has_left=agent in left)
+@transaction.atomic
+def write(batch: Batch, actor: str, existing: Existing, scope: Scope | None = None) -> list[Result]:
+    """`existing` says what becomes of a ticket that is stored already.
+
+    `update_changed` leaves it alone if it was last sent just like this, so that importing a file again does not
+    undo the routing since.
+    """
+    sent, now, agents, stored, arrivals = batch
+    lock_agents(agents.values())
+    # Helpdesks keep someone who has left as the assignee. Their open tickets go to the queue.
+    left = set(Agent.objects.filter(pk__in=agents.values(), active=False).values_list("pk", flat=True))
+    owners = {ticket.id: agents[ticket.agent] for ticket in sent if ticket.agent and agents[ticket.agent] not in left}
+    created = intake.admit(arrivals, actor, now)
+    taken = {t.id: owners[t.external_id] for t in created if t.status == "queued" and t.external_id in owners}
+    assignments.assign_by_hand(taken, actor, now)
+    if len(created) < len(arrivals):  # Someone else created them meanwhile.
+        stored = stored | _stored([ticket.external_id for ticket, _ in arrivals if not ticket.id])
+
+    results = [_result(ticket, stored.get(ticket.id), existing) for ticket in sent]
+    if updates := {stored[t.id].pk: t for t, result in zip(sent, results, strict=True) if result == "updated"}:
+        with changing(list(updates), actor, now, agents=agents.values()) as change:
+            for state in change.tickets:
+                update, agent = updates[state.id], agents.get(updates[state.id].agent or "")
+                # Another update may have come before the lock was taken.
+                if _result(update, _Stored(state.id, state.last_sent, state.source_updated_at), "update") == "updated":
+                    follow(change, state, update, agent, scope, has_left=agent in left)
     return results
 
 
@@ -105,14 +102,14 @@ def create_in_any_state(sent: Sequence[MirroredTicket], actor: str) -> int:
         if first.setdefault(ticket.id, ticket) is not ticket:
             raise Invalid("An earlier ticket in this list has the same id.", path_of(at, "id"))
     with transaction.atomic():
-        results = mirror_tickets(sent, actor, existing="keep")
+        results = write(prepare(sent), actor, "keep")
         if "differs" in results:
             raise Conflict("This ticket was last sent with other content.", path_of(results.index("differs"), "id"))
     return results.count("created")
 
 
 def preview(sent: Sequence[MirroredTicket], existing: Existing) -> list[Result]:
-    """What `mirror_tickets` would answer now."""
+    """What `write` would answer now."""
     stored = _stored([ticket.id for ticket in sent])
     return [_result(ticket, stored.get(ticket.id), existing) for ticket in sent]
 
@@ -147,6 +144,7 @@ def _stored(ids: Sequence[str]) -> dict[str, _Stored]:
         "SELECT t.* FROM jsonb_array_elements_text($1) sent, LATERAL "
         "(SELECT external_id, id, last_sent, source_updated_at FROM tickets_ticket WHERE external_id = sent LIMIT 1) t",
         jsonb(ids),
+        batch=len(ids),
     )
     return {row[0]: _Stored(*row[1:]) for row in rows}
 
@@ -163,63 +161,3 @@ def _arrive(sent: MirroredTicket, agents: Mapping[str, int], vocabulary: Vocabul
     elif sent.status == "paused":
         ticket.status, ticket.paused_at, ticket.previous_agent_id = "paused", now, agent
     return ticket
-
-
-def _follow(
-    change: Change, ticket: TicketState, sent: MirroredTicket, agent: int | None, scope: Scope | None, *, has_left: bool
-) -> None:
-    stored = _Stored(ticket.id, ticket.last_sent, ticket.source_updated_at)
-    if _result(sent, stored, "update") != "updated":  # Another came before the lock was taken.
-        return
-    ticket.source_updated_at = sent.source_updated_at or ticket.source_updated_at
-    ticket.last_sent = sent.state_digest()
-    if ticket.status in CLOSED and sent.status not in (None, *CLOSED):
-        lifecycle.reopen(change, ticket, REASON)
-    if ticket.status == "paused" and sent.status in ("queued", "assigned"):
-        lifecycle.resume(change, ticket, REASON)
-    _copy_content(change, ticket, sent, scope)
-
-    if sent.status not in (None, "queued", "assigned", ticket.status):
-        _stop(change, ticket, sent.status)
-    if ticket.status in CLOSED:
-        ticket.agent_id = agent or ticket.agent_id
-    elif ticket.status == "paused":
-        ticket.previous_agent_id = agent or ticket.previous_agent_id
-    elif agent:
-        if not has_left:
-            lifecycle.assign(change, ticket, agent, REASON)
-    elif sent.status == "assigned":
-        if ticket.status not in LIVE:
-            raise Invalid(f"The ticket {sent.id!r} is to be assigned, but has no agent.", "agent")
-    # An offer is the router's own business: to the helpdesk, that ticket is still unassigned.
-    elif ticket.status == "assigned" and (sent.status == "queued" or "agent" in sent.model_fields_set):
-        lifecycle.requeue(change, ticket, REASON)
-
-
-def _copy_content(change: Change, ticket: TicketState, sent: MirroredTicket, scope: Scope | None) -> None:
-    """What is in scope but was not sent is removed. What a workflow set stays, until the sender changes it too."""
-    edits = {name: value for name, value in sent.given().items() if name in ("subject", "created_at", "due_at")}
-    if "due_at" in ticket.derived and sent.due_at == own_due_at(ticket.due_at, ticket.due_from_target, ticket.derived):
-        edits.pop("due_at", None)
-    if "attributes" in sent.model_fields_set or scope:
-        known = scope.attributes if scope else change.vocabulary.kinds
-        whole = {name: sent.attributes.get(name, []) for name in (*known, *sent.attributes)}
-        edits["attributes"] = {
-            name: values
-            for name, values in whole.items()
-            if name not in ticket.derived or identity({name: values}) != identity({name: ticket.derived[name]})
-        }
-    if "data" in sent.model_fields_set or scope:
-        gone = set(scope.data if scope else ticket.data) - set(ticket.derived.get("data", ()))
-        ticket.data = {key: value for key, value in ticket.data.items() if key not in gone} | sent.data
-    lifecycle.edit(change, ticket, TicketEdit.model_construct(**edits))
-
-
-def _stop(change: Change, ticket: TicketState, status: str | None) -> None:
-    if ticket.status in CLOSED:
-        ticket.status = str(status)
-        ticket.events.append((f"ticket.{status}", {"reason": REASON}))
-    elif status == "paused":
-        lifecycle.pause(change, ticket, REASON)
-    else:
-        (lifecycle.complete if status == "completed" else lifecycle.cancel)(change, ticket, REASON)

@@ -75,18 +75,19 @@ def insert(tickets: Sequence[TicketState], actor: str, now: datetime) -> list[Ti
 
 def lock(pks: Sequence[int]) -> list[TicketState]:
     """Their `attributes` are left for the caller to fill in."""
-    return [TicketState(**dict(zip(COLUMNS, row, strict=True))) for row in run_sql(_LOCK, list(pks))]
+    rows = run_sql(_LOCK, list(pks), batch=len(pks))
+    return [TicketState(**dict(zip(COLUMNS, row, strict=True))) for row in rows]
 
 
 def update(tickets: Sequence[TicketState]) -> None:
     if tickets:
-        run_sql(_UPDATE, _rows(tickets), [ticket.id for ticket in tickets])
+        run_sql(_UPDATE, _rows(tickets), [ticket.id for ticket in tickets], batch=len(tickets))
 
 
 def open_runs(pks: Sequence[int]) -> defaultdict[int, list[Progress]]:
     """By ticket. Whoever holds a ticket's lock may change its runs."""
     runs = defaultdict(list)
-    for ticket, version, *progress in run_sql(_OPEN_RUNS, list(pks)):
+    for ticket, version, *progress in run_sql(_OPEN_RUNS, list(pks), batch=len(pks)):
         runs[ticket].append(Progress(stored_version(version), *progress))
     return runs
 

@@ -1,10 +1,14 @@
 import pickle
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import cached_property
 from shlex import quote
 from tempfile import TemporaryFile
 from typing import IO, TypeVar
+
+from django.db import connections
 
 from agents.models import Agent
 from console.imports.loading.summary import Stages, Summary, analyze, counted, unserved_among, unserved_now, writing
@@ -12,6 +16,7 @@ from console.imports.sheet import Progress
 from console.imports.tickets import TicketFile
 from routing.models import Assignment
 from routing.tickets import mirror
+from routing.tickets.following import Scope
 from routing.tickets.inputs import MirroredTicket
 from tickets.catalog import Catalog
 from tickets.models import CLOSED, LIVE, Category, Ticket
@@ -130,15 +135,33 @@ class _Import:
     def write(self, actor: str, progress: Progress | None) -> None:
         results = self.summary.results
         results["created"] = results["updated"] = 0
-        scope = mirror.Scope(self.file.attributes, [key for _, key in self.file.data_keys])
+        scope = Scope(self.file.attributes, [key for _, key in self.file.data_keys])
         self.spool.seek(0)
-        with writing():
-            for done in range(self.spooled):
-                batch = pickle.load(self.spool)  # noqa: S301 - this process wrote it, to a file with no name
-                results.update(mirror.mirror_tickets(batch, actor, existing=self.existing, scope=scope))
+        with writing(), closing(self._prepared()) as batches:
+            for done, batch in enumerate(batches, 1):
+                results.update(mirror.write(batch, actor, self.existing, scope))
                 if progress:
-                    progress((done + 1) / self.spooled)
+                    progress(done / self.spooled)
         analyze(results["created"] + results["updated"], Ticket, Category, Assignment)
+
+    def _prepared(self) -> Generator[mirror.Batch, None, None]:
+        """While PostgreSQL writes one batch, a thread prepares the next."""
+
+        def prepare() -> mirror.Batch:
+            return mirror.prepare(pickle.load(self.spool))  # noqa: S301 - this process wrote it, to a file with no name
+
+        if not self.spooled:
+            return
+        batch = prepare()
+        with ThreadPoolExecutor(1) as thread:
+            try:
+                for _ in range(self.spooled - 1):
+                    following = thread.submit(prepare)
+                    yield batch
+                    batch = following.result()
+            finally:
+                thread.submit(connections.close_all)
+        yield batch
 
 
 def _weight(ticket: MirroredTicket) -> float:

@@ -1,5 +1,6 @@
 import pytest
 from django.core.management import CommandError
+from django.db import connection, transaction
 
 from agents.models import Agent
 from console.imports.loading import tickets as loading
@@ -98,19 +99,49 @@ def test_a_fault_in_the_last_batch_imports_nothing(run, api, ann, monkeypatch, r
     assert not Ticket.objects.exists()
 
 
+@pytest.mark.django_db(transaction=True)
 def test_an_interrupted_import_is_finished_by_running_it_again(run, api, ann, monkeypatch):
     def once_only(*args, **kwargs):
         if Ticket.objects.exists():
             raise KeyboardInterrupt
         return real(*args, **kwargs)
 
-    real = mirror.mirror_tickets
+    real = mirror.write
     with monkeypatch.context() as patch:
         patch.setattr(loading, "BATCH", 2)
-        patch.setattr(mirror, "mirror_tickets", once_only)
+        patch.setattr(mirror, "write", once_only)
         with pytest.raises(CommandError, match="again to finish"):
             run("tickets", EXPORT)
     assert "4 created\n  2 unchanged" in run("tickets", EXPORT)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_batches_keep_the_order_of_the_file_and_may_each_bring_new_categories(run, monkeypatch):
+    monkeypatch.setattr(loading, "BATCH", 3)
+    rows = [(f"T{40 - n}", f"type-{n // 2}") for n in range(40)]
+    run("tickets", "\n".join(map(",".join, [("id", "type"), *rows])))
+    assert list(Ticket.objects.order_by("pk").values_list("external_id", "category__labels__type__0")) == rows
+
+
+@pytest.mark.django_db(transaction=True)
+def test_an_import_into_a_table_that_was_small_does_not_read_it_for_every_row(run):
+    def rows_scanned():
+        cursor.execute("SELECT seq_tup_read FROM pg_stat_xact_user_tables WHERE relname = 'tickets_ticket'")
+        return cursor.fetchone()[0]
+
+    def ids(first, last):
+        return "\n".join(["id", *map(str, range(first, last))])
+
+    cursor = connection.cursor()
+    run("tickets", ids(0, 2))
+    cursor.execute("VACUUM ANALYZE tickets_ticket")
+    for _ in range(6):  # PostgreSQL settles on one plan after five uses.
+        run("tickets", ids(0, 2))
+    with transaction.atomic():
+        run("tickets", ids(2, 900))
+        before = rows_scanned()
+        run("tickets", ids(900, 1_800))
+        assert rows_scanned() - before < 20_000
 
 
 def test_options(run, api):
