@@ -1,8 +1,12 @@
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 from playwright.sync_api import expect
 
 from routing.insight.paging import TEXT_REACH
 from tests.console.tickets.pages import MARKUP, TICKETS, url_of
+from tickets.models import Ticket
 from tickets.sql import run_sql
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -78,3 +82,22 @@ def test_a_search_looks_further_by_itself_and_its_rows_take_a_bulk_action(admin_
     page.click("text=Pause: 1 ticket")
     expect(page.get_by_text("1 ticket was paused.")).to_be_visible()
     assert (api.holder("old")[0], api.holder("new")[0]) == ("paused", "queued")
+
+
+def test_the_list_leaves_room_for_attributes_on_a_laptop(admin_page, api):
+    page = admin_page
+    values = {"language": "en", "country": "IN", "type": "documents", "segment": "new_driver", "channel": "email"}
+    api.agent("asha", name="Asha Rao of the new-driver team")
+    for ticket in ("held", "waiting"):
+        api.ticket(ticket, subject="Licence upload keeps failing", priority="normal", **values)
+    api.post("/tickets/held/assign", {"agent": "asha"})
+    now = timezone.now()
+    Ticket.objects.update(waiting_since=now - timedelta(seconds=70), due_at=now + timedelta(seconds=110))
+    page.set_viewport_size({"width": 1280, "height": 800})
+    page.goto(TICKETS)
+    page.evaluate("document.fonts.ready")
+
+    badges = page.locator("tr", has_text="Queued").locator(".tr-badges .tr-badge").all()
+
+    assert len({badge.bounding_box()["y"] for badge in badges}) == 2
+    assert page.locator(".tk-list table").evaluate("table => table.offsetWidth <= table.parentNode.clientWidth")
