@@ -57,6 +57,14 @@ def test_taking_releasing_and_completing(api, desk):
     assert api.events("type=assignment.completed")[0]["actor"] == "user:ana"
 
 
+def test_the_empty_list_counts_the_offers(api, desk):
+    api.agent("ana", capacity=20, push=True)
+    for ticket, heading in [("T1", "A ticket is on offer"), ("T2", "2 tickets are on offer")]:
+        api.ticket(ticket)
+        push()
+        assert heading in desk.get("/desk/").text
+
+
 def test_a_refusal_is_told(api, desk):
     assert desk.post("/desk/status/", {"status": "asleep"}).json()["refused"]
     assert desk.post("/desk/status/", {"status": "away"}).json()["status"] == "away"
