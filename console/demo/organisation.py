@@ -85,7 +85,7 @@ def _agents() -> Iterator[tuple[str, dict[str, Any]]]:
     for number in (1, 2):
         yield f"safety-{number}", {"name": f"Safety response {number}", "teams": ["Safety"], "push": True}
     yield DESK_AGENT, {"name": "Demo desk", "teams": ["India", "US"], "push": True, "capacity": 2, "status": "offline"}
-    yield API_AGENT, {"name": "Demo API caller", "teams": list(MARKETS), "capacity": 100}
+    yield API_AGENT, {"name": "Demo API caller", "teams": list(MARKETS), "capacity": 10}
 
 
 AGENTS = dict(_agents())
