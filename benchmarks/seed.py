@@ -22,6 +22,11 @@ def install() -> str:
     return Token(name="benchmarks", role="admin").issue("benchmarks")
 
 
+def agent_tokens() -> dict[str, str]:
+    agents = Agent.objects.all()
+    return {a.external_id: Token(name=a.external_id, role="agent", agent=a).issue("benchmarks") for a in agents}
+
+
 def populate(shape: Shape) -> None:
     labels = [{name: [value] for name, value in category.items()} for category in shape.categories()]
     category_ids(current_catalog(), labels)

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import count
+from itertools import count, islice
 from random import Random
 
+from benchmarks import seed
 from benchmarks.harness import Bench
 from benchmarks.measure import Sample, interleave
 from benchmarks.organisation import KINDS
@@ -25,6 +26,13 @@ def run(bench: Bench) -> Iterator[Row]:
     idle_asks = site.request("POST", NEXT.format("idle"))
     site.time([idle_asks] * len(theirs))
 
+    tokens = bench.inside(site, seed.agent_tokens)
+
+    def own_tokens() -> Sample:
+        with site.level_backlog(CALLS):
+            headers = {agent: {"Authorization": f"Bearer {tokens[agent]}"} for agent in islice(site.on_shift, CALLS)}
+            return site.time(site.request("POST", NEXT.format(agent), None, headers[agent]) for agent in headers)
+
     def complete() -> Sample:
         with site.level_backlog(CALLS):
             taken = [response.json()["id"] for response in site.time(site.asks(CALLS)).responses]
@@ -42,6 +50,7 @@ def run(bench: Bench) -> Iterator[Row]:
         "`complete`": complete,
         "creating a ticket": create,
     }
-    usual, *samples = interleave(bench.size(12), partial(site.round, CALLS), *others.values())
+    usual, own, *samples = interleave(bench.size(12), partial(site.round, CALLS), own_tokens, *others.values())
     for what, sample in zip(others, samples, strict=True):
         yield Row(f"p50, {what}", sample.p50, "ms", ("`next`", usual.p50), Target("≤", 1))
+    yield Row("p50, `next` with the agent's own, rate-limited token", own.p50, "ms", ("a service's", usual.p50))

@@ -19,6 +19,9 @@ def run(bench: Bench) -> Iterator[Row]:
         site.publish(
             [{"name": "due soon", "due_within_seconds": seconds}, {"name": "rest"}], [{"scorer": "age"}, boost]
         )
-    usual, *samples = interleave(bench.size(12), *(partial(site.warm_up(100).round, 50) for site in sites))
+    sites.append(banded := bench.site(bench.shape(deadlines=True)))
+    banded.publish(scorers=[{"scorer": "age"}, {"scorer": "nearest_deadline", "within_seconds": 4 * 86_400}])
+    usual, *samples, nearest = interleave(bench.size(12), *(partial(site.warm_up(100).round, 50) for site in sites))
     for what, sample in zip(WINDOWS, samples, strict=True):
         yield Row(f"p50, all have deadlines, {what}", sample.p50, "ms", ("ordinary", usual.p50), Target("≤", 3))
+    yield Row("p50, all have deadlines, `nearest_deadline`", nearest.p50, "ms", ("ordinary", usual.p50))

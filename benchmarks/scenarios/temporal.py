@@ -35,7 +35,7 @@ def start_server(bench: Bench) -> str:
 
 def run(bench: Bench) -> Iterator[Row]:
     if not find_spec("temporalio"):
-        raise Skipped("It needs Temporal's client: ./run tool pip install temporalio")
+        raise Skipped("It needs Temporal's client: ./run tool pip install --editable '.[temporal]'")
     from benchmarks.baselines.temporal import starter
 
     site, address = bench.site(bench.shape()).warm_up(), start_server(bench)
