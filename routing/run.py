@@ -24,6 +24,10 @@ class Stale(Exception):
     """What the run read has changed under it. Nothing was written, so it can start again."""
 
 
+class Taken(Stale):
+    """Only the chosen ticket has changed. The agent is still as they were read."""
+
+
 class Window(NamedTuple):
     """Bounds on a ticket's age and on the time to its deadline, in seconds."""
 
@@ -134,7 +138,7 @@ class Backlog(Protocol):
     def oldest(self, run: Run, plan: Plan) -> Fetched: ...
 
     def claim(self, run: Run, expires_at: datetime | None) -> Claim | None:
-        """Give the run's first candidate to its agent, unless either has changed since it was read."""
+        """Give the run's first candidate to its agent, or return None if either has changed. May raise Taken."""
 
     def circuit_allows(self, name: str, now: datetime) -> bool: ...
 

@@ -7,7 +7,7 @@ from typing import Any
 from agents.state import STATE_COLUMNS, AgentState
 from routing.backlog import circuits
 from routing.explanation import explain
-from routing.run import PASSED_FOR, Claim, Fetched, Plan, Probe, Run, WaitingTicket, Window
+from routing.run import PASSED_FOR, Claim, Fetched, Plan, Probe, Run, Taken, WaitingTicket, Window
 from scoring.contract import Candidate
 from tickets.catalog import Catalog, Categories, per_catalog
 from tickets.sql import jsonb, run_sql
@@ -45,11 +45,13 @@ def claim_ticket(
     group: str = "",
     score: float | None = None,
 ) -> Claim | None:
-    """Calls `routing_claim`. None if the agent or the ticket is no longer as it was read."""
+    """Calls `routing_claim`. None if the agent is no longer as they were read; raises Taken if the ticket is not."""
     who = (agent.pk, agent.revision, agent.claims, ticket, ticket_revision)
     how = (status, manual, now, expires_at, actor, idempotency_key)
     why = (workflow, workflow_version, group, score, jsonb(explanation))
     for assignment, subject, data in run_sql(_CLAIM, *who, *how, *why):
+        if assignment is None:
+            raise Taken
         return Claim(assignment, expires_at, subject, data)
     return None
 

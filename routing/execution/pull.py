@@ -11,7 +11,7 @@ from routing.backlog.postgres import POSTGRES
 from routing.execution.chain import run_eagerly
 from routing.models import Assignment
 from routing.records import AssignmentRecord, assignment_record, record_of_run
-from routing.run import Request, Run, Stale
+from routing.run import Request, Run, Stale, Taken
 from routing.workflows.definition import Version, route_for
 from routing.workflows.published import workflows_at
 from tickets.categories import catalog_at
@@ -73,8 +73,9 @@ def _route(agent_id: str, revisions: Revisions, state: AgentState, request: Requ
         run = begin(revisions, state, request, now or timezone.now())
         try:
             run_eagerly(run, POSTGRES)
-        except Stale:
-            revisions, state = read_state(agent_id)
+        except Stale as change:
+            if not isinstance(change, Taken):
+                revisions, state = read_state(agent_id)
             request = request._replace(attempt=request.attempt + 1)
         else:
             return run

@@ -1,7 +1,8 @@
 -- The only two places where an assignment starts or ends, and so where an agent's load changes.
 -- Locks are always taken in one order: teams, then agents, then tickets (each by id), then anything else.
 
--- Gives a ticket to an agent, if both are still as they were read. Returns no row otherwise.
+-- Gives a ticket to an agent, if both are still as they were read.
+-- Returns no row if the agent has changed, and a row of NULLs if only the ticket has.
 CREATE OR REPLACE FUNCTION routing_claim(
     taker bigint, taker_revision bigint, taker_claims bigint, wanted bigint, wanted_revision integer,
     new_status text, by_hand boolean, clock timestamptz, expiry timestamptz, cause text, request_key text,
@@ -28,7 +29,7 @@ BEGIN
     WHERE id = wanted AND status = 'queued' AND revision = wanted_revision
     RETURNING subject, data, waiting_since, due_at < clock AND NOT deadline_missed
     INTO ticket_subject, ticket_data, since, overdue;
-    IF NOT FOUND THEN RETURN; END IF;
+    IF NOT FOUND THEN RETURN NEXT; RETURN; END IF;
 
     -- The timer that reports missed deadlines sees only waiting tickets.
     IF overdue THEN

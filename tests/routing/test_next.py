@@ -7,6 +7,7 @@ from psycopg import RawCursor
 
 from routing.backlog import postgres
 from tests.helpers import AGE, ANYTHING, ago, fault, when
+from tickets.models import Ticket
 
 DRIVER = {"language": ["hi", "en"], "country": ["IN"], "type": ["payments", "documents", "account"]}
 
@@ -212,3 +213,20 @@ def test_next_takes_three_statements(api, monkeypatch):
     with CaptureQueriesContext(connection) as orm:
         assert api.next("a")
     assert (len(statements), len(orm)) == (3, 0)
+
+
+def test_losing_a_ticket_costs_only_another_fetch_and_claim(api, monkeypatch):
+    def execute(cursor, statement, *args, **kwargs):
+        statements.append(statement)
+        if len(statements) == 3:
+            Ticket.objects.filter(external_id="two").update(status="cancelled")
+        return real(cursor, statement, *args, **kwargs)
+
+    api.agent("a", capacity=2)
+    for ticket in ("one", "two", "three"):
+        api.ticket(ticket)
+    api.next("a")
+    statements, real = [], RawCursor.execute
+    monkeypatch.setattr(RawCursor, "execute", execute)
+    assert api.post("/agents/a/next").json()["ticket"]["id"] == "three"
+    assert statements[3:] == statements[1:3]
