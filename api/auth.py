@@ -10,14 +10,24 @@ from tickets.revisions import Revisions
 from tickets.sql import run_sql
 from tickets.vocabulary import Vocabulary, vocabulary_at
 
+_TABLES = """
+    tickets_revision r, api_token token LEFT JOIN agents_agent agent ON agent.external_id = $2
+    WHERE token.digest = $1 AND token.revoked_at IS NULL
+"""
+_STAMP = """concat_ws(
+    ' ', token.id, token.role, token.name, token.agent_id, r.attributes, r.categories, r.workflows,
+    agent.id, agent.revision, agent.status, agent.load < agent.capacity
+)"""
 _CALLER = f"""
-    SELECT token.id, token.role, token.name, token.agent_id, r.attributes, r.categories, r.workflows, {STATE_COLUMNS}
-    FROM tickets_revision r, api_token token LEFT JOIN agents_agent agent ON agent.external_id = $2
-    WHERE token.digest = $1 AND token.revoked_at IS NULL AND (token.agent_id IS NULL OR (
+    SELECT token.id, token.role, token.name, token.agent_id, {_STAMP},
+        r.attributes, r.categories, r.workflows, {STATE_COLUMNS}
+    FROM {_TABLES} AND (token.agent_id IS NULL OR (
         SELECT active AND token.created_at > coalesce(deactivated_at, '-infinity')
         FROM agents_agent WHERE id = token.agent_id
     ))
 """  # noqa: S608
+CURRENT_STAMP = f"SELECT {_STAMP} FROM {_TABLES}"  # noqa: S608
+"""Of a token's digest ($1) and an agent's id ($2). Deactivating that agent shows in their revision."""
 
 
 class Caller(NamedTuple):
@@ -26,6 +36,8 @@ class Caller(NamedTuple):
     actor: str
     own_agent: int | None
     """Set for an agent's token, which reaches nothing of anyone else's."""
+    stamp: str
+    """Changes with the token, the revisions and the agent, but not with their load while they have room."""
     revisions: Revisions
     agent_in_url: AgentState | None
 
@@ -39,12 +51,16 @@ class Caller(NamedTuple):
         return self.agent_in_url
 
 
-def identify(authorization: str, agent_id: str | None = None) -> Caller:
+def digest_in(authorization: str) -> str:
     scheme, _, secret = authorization.partition(" ")
     if scheme.lower() != "bearer":
         raise AuthenticationFailed("Send the header 'Authorization: Bearer TOKEN'.")
-    for row in run_sql(_CALLER, digest_of(secret.strip()), agent_id):
-        token, role, name, own_agent = row[:4]
-        state = None if row[7] is None else AgentState(*row[7:])
-        return Caller(token, role, f"token:{name}", own_agent, Revisions(*row[4:7]), state)
+    return digest_of(secret.strip())
+
+
+def identify(digest: str, agent_id: str | None = None) -> Caller:
+    for row in run_sql(_CALLER, digest, agent_id):
+        token, role, name, own_agent, stamp = row[:5]
+        state = None if row[8] is None else AgentState(*row[8:])
+        return Caller(token, role, f"token:{name}", own_agent, stamp, Revisions(*row[5:8]), state)
     raise AuthenticationFailed("The token is unknown or revoked.")

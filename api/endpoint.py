@@ -15,7 +15,7 @@ from rest_framework.exceptions import MethodNotAllowed, PermissionDenied
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
-from api.auth import Caller, identify
+from api.auth import Caller, digest_in, identify
 from api.errors import Error, TooLarge, handle_exception, json_response
 from api.models import Role
 from api.throttle import throttle
@@ -91,9 +91,9 @@ class Endpoint(APIView):
     def dispatch(self, request: HttpRequest, **kwargs: Any) -> HttpResponse:
         """With one format, one version and one way to sign in, there is nothing for the framework to negotiate."""
         try:
-            self.caller = identify(request.META.get("HTTP_AUTHORIZATION", ""), kwargs.get("agent_id"))
+            self.caller = self.identify(digest_in(request.META.get("HTTP_AUTHORIZATION", "")))
             throttle(self.caller)
-            return _despite_a_deadlock(self._permitted_handler(), request, **kwargs)
+            return _despite_a_deadlock(self.permitted_handler(), request, **kwargs)
         except Exception as error:
             if (response := handle_exception(error)) is None:
                 raise
@@ -101,7 +101,10 @@ class Endpoint(APIView):
                 response["Allow"] = ", ".join(self.allowed_methods)
             return response
 
-    def _permitted_handler(self) -> Callable[..., HttpResponse]:
+    def identify(self, digest: str) -> Caller:
+        return identify(digest, self.kwargs.get("agent_id"))
+
+    def permitted_handler(self) -> Callable[..., HttpResponse]:
         caller, method = self.caller, str(self.request.method).lower()
         if method not in self.http_method_names or not hasattr(self, method):
             raise MethodNotAllowed(method.upper())

@@ -3,7 +3,7 @@ from django.urls.converters import IntConverter, StringConverter
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
 from api.errors import no_such_route
-from api.views import agents, attributes, events, tickets, work, workflows
+from api.views import agents, assignments, attributes, events, tickets, work, workflows
 from routing.models import Outcome
 from routing.tickets import lifecycle
 
@@ -28,14 +28,14 @@ app_name = "api"
 # Django tries these in order, so the busiest come first.
 urlpatterns = [
     path(f"{AGENT}/next", work.Next.as_view()),
-    path(f"{ASSIGNMENT}/complete", work.AssignmentAction.as_view(outcome=Outcome.COMPLETED)),
+    path(f"{ASSIGNMENT}/complete", assignments.AssignmentAction.as_view(outcome=Outcome.COMPLETED)),
     path("tickets", tickets.TicketList.as_view()),
-    path(f"{ASSIGNMENT}/accept", work.AssignmentAction.as_view(outcome=Outcome.ASSIGNED)),
-    path(f"{ASSIGNMENT}/release", work.AssignmentAction.as_view(outcome=Outcome.RELEASED)),
-    path(f"{ASSIGNMENT}/decline", work.AssignmentAction.as_view(outcome=Outcome.DECLINED)),
-    path(f"{ASSIGNMENT}/explanation", work.AssignmentExplanation.as_view()),
-    path(ASSIGNMENT, work.AssignmentDetail.as_view()),
-    path("assignments", work.AssignmentList.as_view()),
+    path(f"{ASSIGNMENT}/accept", assignments.AssignmentAction.as_view(outcome=Outcome.ASSIGNED)),
+    path(f"{ASSIGNMENT}/release", assignments.AssignmentAction.as_view(outcome=Outcome.RELEASED)),
+    path(f"{ASSIGNMENT}/decline", assignments.AssignmentAction.as_view(outcome=Outcome.DECLINED)),
+    path(f"{ASSIGNMENT}/explanation", assignments.AssignmentExplanation.as_view()),
+    path(ASSIGNMENT, assignments.AssignmentDetail.as_view()),
+    path("assignments", assignments.AssignmentList.as_view()),
     path("runs/<uuid:run_id>", work.RunDetail.as_view(), name="run"),
     path("tickets/bulk", tickets.TicketBulk.as_view()),
     path("tickets/bulk/actions", tickets.TicketBulkAction.as_view()),

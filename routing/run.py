@@ -28,6 +28,10 @@ class Taken(Stale):
     """Only the chosen ticket has changed. The agent is still as they were read."""
 
 
+class Outdated(Stale):
+    """The run began from what was remembered of an earlier request. Whoever remembered it must read it anew."""
+
+
 class Window(NamedTuple):
     """Bounds on a ticket's age and on the time to its deadline, in seconds."""
 

@@ -39,6 +39,11 @@ def catalog_at(revisions: Revisions) -> Catalog:
     return catalog
 
 
+def last_catalog() -> Catalog | None:
+    """The one that this process loaded last, whether or not it is current."""
+    return next(iter(_loaded.values()), None)
+
+
 def current_catalog() -> Catalog:
     return catalog_at(current_revisions())
 

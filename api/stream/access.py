@@ -9,7 +9,7 @@ from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
 
 from agents.models import Agent
 from agents.state import unknown_agent
-from api.auth import identify
+from api.auth import digest_in, identify
 from routing.events import passes
 from tickets.errors import Conflict
 from tickets.sql import jsonb, run_sql
@@ -38,7 +38,7 @@ def admit(agent_id: str, authorization: str, signed_pass: str | None) -> Grant:
         if found is None or found.agent != agent_id:
             raise AuthenticationFailed("The pass has expired, or is not for this agent.")
         return Grant(_active_agent(agent_id), now, origin=found.origin)
-    caller = identify(authorization, agent_id)
+    caller = identify(digest_in(authorization), agent_id)
     if caller.own_agent and caller.own_agent != (caller.agent_in_url and caller.agent_in_url.pk):
         raise PermissionDenied("An agent's token reaches only that agent.")
     return Grant(_active_agent(agent_id), now, token=caller.token)

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, RootModel
 
 from api.endpoint import SERVICES, Endpoint, PageQuery, operation, page_of
 from api.errors import json_response
-from api.views.work import Reason
+from api.views.assignments import Reason
 from routing.insight.unroutable import Unroutable, unroutable
 from routing.insight.waiting import Waiting, explain_ticket
 from routing.models import TicketRun

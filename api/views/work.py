@@ -1,28 +1,23 @@
-"""Asking for a ticket, and what an agent then does with it."""
+"""Asking for a ticket."""
 
-from typing import Annotated, Any, Literal
+from typing import Literal
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
-from api.endpoint import EVERYONE, Endpoint, PageQuery, operation, page_of
+from api.auth import Caller, identify
+from api.endpoint import EVERYONE, Endpoint, operation
 from api.errors import json_response
-from routing import assignments, run
+from api.returning import CheckingBacklog, recall, remember
+from routing import run
+from routing.backlog.postgres import POSTGRES
 from routing.execution import queued
-from routing.execution.pull import is_queued, next_ticket
-from routing.models import Assignment, Outcome, QueuedRun
-from routing.records import (
-    ASSIGNMENT_COLUMNS,
-    AssignmentRecord,
-    assignment_from_row,
-    assignment_record,
-    unknown_assignment,
-)
+from routing.execution.pull import ignores_load, is_queued, next_ticket
+from routing.models import QueuedRun
+from routing.records import AssignmentRecord, assignment_record
 from tickets.errors import Invalid, NotFound
-from tickets.inputs import Identifier, Input, Note
-from tickets.models import LIVE
 
 KEY_LENGTH = 255
 
@@ -46,6 +41,18 @@ def run_record(row: QueuedRun, view: Endpoint) -> RunRecord:
 
 
 class Next(Endpoint):
+    backlog = POSTGRES
+
+    def identify(self, digest: str) -> Caller:
+        self.asker = (digest, self.kwargs["agent_id"])
+        if self.request.method == "POST" and not self.prefers_async() and (caller := recall(self.asker)):
+            self.backlog = CheckingBacklog(self.asker, caller)
+            return caller
+        return identify(*self.asker)
+
+    def prefers_async(self) -> bool:
+        return "respond-async" in self.request.META.get("HTTP_PREFER", "").lower()
+
     @operation(
         EVERYONE,
         {200: AssignmentRecord, 202: RunRecord, 204: None},
@@ -57,15 +64,20 @@ class Next(Endpoint):
     )
     def post(self, request: HttpRequest, agent_id: str) -> HttpResponse:
         """Assign the best ticket that is open to the agent. 204 if there is none; 409 if they are full or away."""
-        caller, headers = self.caller, request.META
-        key = headers.get("HTTP_IDEMPOTENCY_KEY") or None
+        caller, key = self.caller, request.META.get("HTTP_IDEMPOTENCY_KEY") or None
         if key and (len(key) > KEY_LENGTH or not key.isprintable()):
             raise Invalid(f"A key is at most {KEY_LENGTH} printable characters.", "Idempotency-Key")
         known, asking = (caller.revisions, caller.state_of(agent_id)), run.Request(caller.actor, key)
-        if "respond-async" in headers.get("HTTP_PREFER", "").lower() or is_queued(*known):
+        if self.prefers_async() or is_queued(*known):
             record = run_record(queued.start(*known, asking), self)
             return json_response(record, 202, {"Location": record.url})
-        assignment = next_ticket(agent_id, asking, known=known)
+        try:
+            assignment = next_ticket(agent_id, asking, known=known, backlog=self.backlog)
+        except run.Outdated:
+            self.caller, self.backlog = identify(*self.asker), POSTGRES
+            return self.permitted_handler()(request, agent_id)
+        if self.backlog is not POSTGRES or ignores_load(*known):
+            remember(self.asker, caller)
         return json_response(self.shown(assignment)) if assignment else HttpResponse(status=204)
 
 
@@ -77,92 +89,3 @@ class RunDetail(Endpoint):
         if row is None or self.caller.own_agent not in (None, row.agent_id):
             raise NotFound(f"There is no run {run_id}.")
         return json_response(run_record(row, self))
-
-
-class AssignmentQuery(PageQuery):
-    agent: Identifier | None = None
-    ticket: Identifier | None = None
-    status: Annotated[
-        Literal[("live", *Outcome.values)] | None,  # type: ignore[valid-type]
-        Field(description="`live` means offered or assigned."),
-    ] = None
-
-
-class Explanation(BaseModel):
-    assignment: int
-    ticket: str
-    agent: str
-    manual: bool
-    workflow: str | None
-    workflow_version: int | None
-    group: str | None
-    score: float | None
-    groups_passed: list[str] = []
-    """The higher groups, in which nothing was open to the agent."""
-    scorers: list[dict[str, Any]] = []
-    runners_up: list[dict[str, Any]] = []
-    assigned_by: str | None = None
-    eligible: bool = True
-    over_capacity: bool = False
-
-
-class AssignmentEndpoint(Endpoint):
-    def visible(self) -> Any:
-        own = self.caller.own_agent
-        return Assignment.objects.filter(agent=own) if own else Assignment.objects.all()
-
-    def stored_explanation(self, pk: int) -> dict[str, Any]:
-        for explanation in self.visible().filter(pk=pk).values_list("explanation", flat=True):
-            return dict(explanation)
-        raise unknown_assignment(pk)
-
-
-class AssignmentList(AssignmentEndpoint):
-    @operation(EVERYONE, {200: page_of(AssignmentRecord)}, query=AssignmentQuery)
-    def get(self, request: HttpRequest) -> HttpResponse:
-        """Assignments, oldest first. An agent's token sees only its own."""
-        query, vocabulary = self.query(AssignmentQuery), self.caller.vocabulary
-        lookups = {"agent__external_id": query.agent, "ticket__external_id": query.ticket}
-        rows = self.visible().filter(**{lookup: value for lookup, value in lookups.items() if value})
-        if query.status:
-            rows = rows.filter(status__in=LIVE if query.status == "live" else [query.status])
-        if query.status in ("live", *LIVE):
-            rows = rows.filter(ended_at=None)  # Says the same, in the words of the small index.
-        return self.page_by_id(
-            rows.values(*ASSIGNMENT_COLUMNS), query, lambda r: self.shown(assignment_from_row(r, vocabulary))
-        )
-
-
-class AssignmentDetail(AssignmentEndpoint):
-    @operation(EVERYONE, {200: AssignmentRecord})
-    def get(self, request: HttpRequest, assignment_id: int) -> HttpResponse:
-        self.stored_explanation(assignment_id)
-        return json_response(self.shown(assignment_record(assignment_id, self.caller.vocabulary)))
-
-
-class AssignmentExplanation(AssignmentEndpoint):
-    @operation(EVERYONE, {200: Explanation})
-    def get(self, request: HttpRequest, assignment_id: int) -> HttpResponse:
-        """Why this ticket won."""
-        stored = self.stored_explanation(assignment_id)
-        record = assignment_record(assignment_id, self.caller.vocabulary)
-        shared = record.model_dump(include={"agent", "manual", "workflow", "workflow_version", "group", "score"})
-        return json_response(Explanation(assignment=record.id, ticket=record.ticket.id, **shared, **stored))
-
-
-class Reason(Input):
-    reason: Note = ""
-
-
-class AssignmentAction(Endpoint):
-    outcome = Outcome.ASSIGNED
-
-    @operation(EVERYONE, {200: AssignmentRecord}, body=Reason, refusals=[409])
-    def post(self, request: HttpRequest, assignment_id: int) -> HttpResponse:
-        """A repeat changes nothing and answers 200. 409 if the assignment has ended in some other way."""
-        caller, reason = self.caller, self.body(Reason).reason
-        if self.outcome == Outcome.ASSIGNED:
-            assignments.accept(assignment_id, caller.actor, owner=caller.own_agent)
-        else:
-            assignments.conclude(assignment_id, self.outcome, caller.actor, reason=reason, owner=caller.own_agent)
-        return json_response(self.shown(assignment_record(assignment_id, caller.vocabulary)))

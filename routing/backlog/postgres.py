@@ -59,7 +59,7 @@ def claim_ticket(
 class PostgresBacklog:
     def oldest(self, run: Run, plan: Plan) -> Fetched:
         catalog, now = run.catalog, run.now
-        rows = run_sql(_FETCH, run.agent.pk, now, now - PASSED_FOR, _encoded(catalog, plan), plan.depth, plan.with_data)
+        rows = self.fetch(run.agent.pk, now, now - PASSED_FOR, _encoded(catalog, plan), plan.depth, plan.with_data)
         revision, group, first_ticket = rows[0][:3]
         if first_ticket is None:
             return Fetched(None, [], revision != catalog.revision)
@@ -79,6 +79,9 @@ class PostgresBacklog:
             for _, _, pk, id_, rev, category, created, since, due, data in rows
         ]
         return Fetched(group, candidates, revision != catalog.revision)
+
+    def fetch(self, *arguments: object) -> Sequence[Any]:
+        return run_sql(_FETCH, *arguments)
 
     def claim(self, run: Run, expires_at: datetime | None) -> Claim | None:
         winner, request, version = run.candidates[0], run.request, run.route.version

@@ -11,7 +11,7 @@ from routing.backlog.postgres import POSTGRES
 from routing.execution.chain import run_eagerly
 from routing.models import Assignment
 from routing.records import AssignmentRecord, assignment_record, record_of_run
-from routing.run import Request, Run, Stale, Taken
+from routing.run import Backlog, Outdated, Request, Run, Stale, Taken
 from routing.workflows.definition import Version, route_for
 from routing.workflows.published import workflows_at
 from tickets.categories import catalog_at
@@ -40,6 +40,12 @@ def is_queued(revisions: Revisions, state: AgentState) -> bool:
     return workflows.for_agent(agent).definition.settings.execution == "queued"
 
 
+def ignores_load(revisions: Revisions, state: AgentState) -> bool:
+    """Whether this state will do for as long as the agent has room. Limits and plugins' steps may read more of it."""
+    steps = begin(revisions, state, Request(), timezone.now()).route.steps
+    return state.holding is None and all(step.stage is not None for step in steps)
+
+
 def require_room(state: AgentState) -> None:
     if state.status != "available":
         raise Conflict(f"The agent is {state.status}, not available.", "status")
@@ -53,12 +59,13 @@ def next_ticket(
     *,
     known: tuple[Revisions, AgentState] | None = None,
     now: datetime | None = None,
+    backlog: Backlog = POSTGRES,
 ) -> AssignmentRecord | None:
     """Assigns the best ticket open to the agent, or returns None. `known` saves reading their state again."""
     revisions, state = known or read_state(agent_id)
     # An idempotency key is looked up only when routing assigns nothing, so a first request pays nothing for it.
     try:
-        run = _route(agent_id, revisions, state, request, now)
+        run = _route(agent_id, revisions, state, request, now, backlog)
     except (Conflict, Unavailable, IntegrityError):
         if earlier := earlier_answer(state.pk, request.idempotency_key):
             return earlier
@@ -66,13 +73,17 @@ def next_ticket(
     return record_of_run(run) or earlier_answer(state.pk, request.idempotency_key)
 
 
-def _route(agent_id: str, revisions: Revisions, state: AgentState, request: Request, now: datetime | None) -> Run:
+def _route(
+    agent_id: str, revisions: Revisions, state: AgentState, request: Request, now: datetime | None, backlog: Backlog
+) -> Run:
     give_up = monotonic() + PATIENCE_SECONDS
     while monotonic() < give_up:
         require_room(state)
         run = begin(revisions, state, request, now or timezone.now())
         try:
-            run_eagerly(run, POSTGRES)
+            run_eagerly(run, backlog)
+        except Outdated:
+            raise
         except Stale as change:
             if not isinstance(change, Taken):
                 revisions, state = read_state(agent_id)

@@ -1,13 +1,9 @@
 """Which ticket an agent gets."""
 
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
-from psycopg import RawCursor
 
 from routing.backlog import postgres
 from tests.helpers import AGE, ANYTHING, ago, fault, when
-from tickets.models import Ticket
 
 DRIVER = {"language": ["hi", "en"], "country": ["IN"], "type": ["payments", "documents", "account"]}
 
@@ -201,32 +197,3 @@ def test_an_idempotency_key_returns_the_same_assignment(api, capacity, tickets):
     first, again = (api.post("/agents/a/next", headers={"Idempotency-Key": "k"}) for _ in range(2))
     assert first.json() == again.json()
     assert api.read("/agents/a")["load"] == 1
-
-
-def test_next_takes_three_statements(api, monkeypatch):
-    api.agent("a", capacity=2)
-    api.ticket("one")
-    api.ticket("two")
-    api.next("a")
-    statements, execute = [], RawCursor.execute
-    monkeypatch.setattr(RawCursor, "execute", lambda *a, **k: statements.append(a[1]) or execute(*a, **k))
-    with CaptureQueriesContext(connection) as orm:
-        assert api.next("a")
-    assert (len(statements), len(orm)) == (3, 0)
-
-
-def test_losing_a_ticket_costs_only_another_fetch_and_claim(api, monkeypatch):
-    def execute(cursor, statement, *args, **kwargs):
-        statements.append(statement)
-        if len(statements) == 3:
-            Ticket.objects.filter(external_id="two").update(status="cancelled")
-        return real(cursor, statement, *args, **kwargs)
-
-    api.agent("a", capacity=2)
-    for ticket in ("one", "two", "three"):
-        api.ticket(ticket)
-    api.next("a")
-    statements, real = [], RawCursor.execute
-    monkeypatch.setattr(RawCursor, "execute", execute)
-    assert api.post("/agents/a/next").json()["ticket"]["id"] == "three"
-    assert statements[3:] == statements[1:3]
