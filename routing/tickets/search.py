@@ -38,6 +38,8 @@ class TicketFilter(Input):
         """Oldest first. Only a search of subjects, which is slow, stops short and may give an empty page."""
         if self.subject:
             return page_of(rows, limit, after, self.reach)
+        if self.attributes:  # Left to itself, PostgreSQL would walk the whole table for a drained category.
+            return page_of(rows, limit, after, INDEXED)
         found = list(rows.filter(pk__gt=after).order_by("pk")[: limit + 1])
         return Page(found[:limit], found[limit - 1]["id"] if len(found) > limit else None)
 
