@@ -14,8 +14,7 @@ def test_a_scenario_runs_on_durable_servers_and_judges_each_figure():
     assert result.returncode == 0, result.stdout + result.stderr
     assert "fsync on, synchronous_commit on" in result.stdout
     verdicts = [line.split("|")[-2].strip() for line in result.stdout.splitlines() if line.startswith("| p50")]
-    assert len(verdicts) == 3
-    assert set(verdicts) <= {"met", "missed"}
+    assert [verdict in ("met", "missed") for verdict in verdicts] == [True, True, True, False]  # One has no target.
 
 
 def test_an_unknown_scenario_is_named_beside_the_choices():

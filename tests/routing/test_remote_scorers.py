@@ -67,7 +67,8 @@ def test_the_example_worker_changes_the_order_and_its_death_stops_nothing(api, l
     metrics = api.get("/metrics").text
     assert 'router_scorer_errors_total{kind="timeout",scorer="remote:eats.score"} 3.0' in metrics
     assert 'router_outcomes_total{group="all",outcome="assigned",workflow="default"} 5.0' in metrics
-    assert 'router_step_seconds_count{step="fetch"} 6.0' in metrics
+    # Not `fetch`, which a process repeats if it remembers the agent from before a publish.
+    assert 'router_step_seconds_count{step="assign"} 6.0' in metrics
 
 
 def test_whatever_goes_wrong_the_scores_stay_as_they_were(api, floor, start_other_team):
