@@ -34,7 +34,8 @@ def servers():
 def bare_environment(tmp_path):
     """Nothing of the test run's servers, or of the user's data."""
     kept = {name: value for name, value in os.environ.items() if name in ("PATH", "LD_LIBRARY_PATH")}
-    caches = {name: os.environ[name] for name in ("HOME", "ROUTER_CACHE_DIR") if name in os.environ}
+    choose_programs = ("HOME", "ROUTER_CACHE_DIR", "ROUTER_FETCH_SERVERS")
+    caches = {name: os.environ[name] for name in choose_programs if name in os.environ}
     return {**kept, **caches, "ROUTER_DATA_DIR": str(tmp_path / "data")}
 
 
