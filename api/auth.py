@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
 
 from agents.state import STATE_COLUMNS, AgentState, unknown_agent
 from api.models import digest_of
@@ -44,6 +44,10 @@ class Caller(NamedTuple):
     @property
     def vocabulary(self) -> Vocabulary:
         return vocabulary_at(self.revisions.attributes)
+
+    def require_reach_of_agent_in_url(self) -> None:
+        if self.own_agent and self.own_agent != (self.agent_in_url and self.agent_in_url.pk):
+            raise PermissionDenied("An agent's token reaches only that agent.")
 
     def state_of(self, agent_id: str) -> AgentState:
         if self.agent_in_url is None:

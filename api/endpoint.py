@@ -111,9 +111,8 @@ class Endpoint(APIView):
         handler: Callable[..., HttpResponse] = getattr(self, method)
         if caller.role not in getattr(handler, "roles", ()):
             raise PermissionDenied(f"The role {caller.role!r} may not do this.")
-        named = caller.agent_in_url and caller.agent_in_url.pk
-        if caller.own_agent and "agent_id" in self.kwargs and named != caller.own_agent:
-            raise PermissionDenied("An agent's token reaches only that agent.")
+        if "agent_id" in self.kwargs:
+            caller.require_reach_of_agent_in_url()
         return handler
 
     def shown(self, assignment: AssignmentRecord) -> AssignmentRecord:

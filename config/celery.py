@@ -6,8 +6,8 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import close_old_connections
 from kombu.transport.redis import Channel
 
-from config.connections import drop_closed_connection
 from config.startup import require_environment
+from tickets.sql import drop_closed_connection
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 

@@ -9,9 +9,9 @@ from django.core.handlers.exception import convert_exception_to_response
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import get_resolver
 
-from config.connections import drop_closed_connection
 from routing.metrics import API_SECONDS, series
 from tickets.request_id import request_id
+from tickets.sql import drop_closed_connection
 
 Responder = Callable[[HttpRequest], HttpResponseBase]
 

@@ -43,7 +43,7 @@ def _set_clocks(now: datetime) -> None:
 
 
 def _seconds_by_agent() -> dict[int, float | None]:
-    if not any(version.definition.settings.heartbeat_seconds for version in current_workflows().routing.values()):
+    if not current_workflows().any_heartbeats:
         return {}
     seats, _ = read_seats(active_states())
     return {seat.state.pk: seat.route.settings.heartbeat_seconds for seat in seats}

@@ -123,7 +123,7 @@ def create_agents(sent: Mapping[str, AgentInput], actor: str, now: datetime | No
     news = {agents[i].pk: _news(each, list(each.model_dump(exclude_defaults=True))) for i, each in sent.items()}
     events = [{"type": "agent.created", "agent_id": pk, "data": data} for pk, data in news.items()]
     record_all(events, actor, now)
-    if any(version.definition.settings.heartbeat_seconds for version in current_workflows().routing.values()):
+    if current_workflows().any_heartbeats:
         for agent in agents.values():
             _expect_heartbeat(agent, now)
 
@@ -149,7 +149,9 @@ def _follow_status(agent: Agent, previous: str, actor: str, now: datetime, reaso
     if agent.status == Presence.AVAILABLE:
         Agent.objects.filter(pk=agent.pk).update(idle_since=now, missed_offers=0)
     else:
-        _requeue(_live(agent).filter(status=Outcome.OFFERED), "agent_unavailable", actor, now)
+        assignments.end_all(
+            _live(agent).filter(status=Outcome.OFFERED), Outcome.REQUEUED, "agent_unavailable", actor, now
+        )
         review_holds([agent.pk], now)
     if agent.status == Presence.OFFLINE:
         Agent.objects.filter(pk=agent.pk).update(heartbeat_due_at=None)
@@ -163,13 +165,8 @@ def _live(agent: Agent) -> QuerySet[Assignment]:
     return Assignment.objects.filter(ticket__agent=agent, ticket__status__in=LIVE, ended_at=None)
 
 
-def _requeue(held: QuerySet[Assignment], reason: str, actor: str, now: datetime) -> None:
-    for pk in held.order_by("ticket_id").values_list("pk", flat=True):
-        assignments.end(pk, Outcome.REQUEUED, reason, actor, now)
-
-
 def _deactivate(agent: Agent, actor: str, now: datetime) -> None:
-    _requeue(_live(agent), "agent_deactivated", actor, now)
+    assignments.end_all(_live(agent), Outcome.REQUEUED, "agent_deactivated", actor, now)
     if user := agent.user:
         # A new password hash ends their sessions, and any invitation link.
         user.set_unusable_password()

@@ -1,5 +1,6 @@
-"""Prepared statements, for the few paths where building a query costs more than running it."""
+"""Using Django's connection directly, on the few paths where the ORM would cost more than the work."""
 
+import select
 from collections.abc import Sequence
 from typing import Any
 
@@ -33,6 +34,19 @@ def _cursor(connection: Connection[Any], statement: str) -> RawCursor[Any]:
         cursor.format = Format.BINARY
         set_json_loads(from_json, cursor)
     return cursor
+
+
+def drop_closed_connection() -> None:
+    """Or the first call to each process after PostgreSQL restarts would fail, however much later it came.
+
+    A server sends to an idle connection only to close it. Looking costs no round trip, unlike CONN_HEALTH_CHECKS.
+    """
+    database = connections["default"]
+    if database.connection is not None and not database.connection.closed:
+        watch = select.poll()
+        watch.register(database.connection, select.POLLIN)
+        if watch.poll(0):
+            database.close()
 
 
 def jsonb(value: object) -> str:

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.utils import timezone
-from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
+from rest_framework.exceptions import AuthenticationFailed
 
 from agents.models import Agent
 from agents.state import unknown_agent
@@ -39,8 +39,7 @@ def admit(agent_id: str, authorization: str, signed_pass: str | None) -> Grant:
             raise AuthenticationFailed("The pass has expired, or is not for this agent.")
         return Grant(_active_agent(agent_id), now, origin=found.origin)
     caller = identify(digest_in(authorization), agent_id)
-    if caller.own_agent and caller.own_agent != (caller.agent_in_url and caller.agent_in_url.pk):
-        raise PermissionDenied("An agent's token reaches only that agent.")
+    caller.require_reach_of_agent_in_url()
     return Grant(_active_agent(agent_id), now, token=caller.token)
 
 

@@ -15,6 +15,7 @@ from rest_framework.exceptions import Throttled
 
 from api.stream.access import Grant, lapsed
 from api.stream.reader import Frame, News, Reader
+from tickets.sql import drop_closed_connection
 
 logger = logging.getLogger(__name__)
 Result = TypeVar("Result")
@@ -74,7 +75,7 @@ class Hub:
         """Streams take turns, so that thousands connecting at once keep the poller waiting for only one of them."""
         async with self._turn:
             if not self._listeners:  # Then nothing polls, so nothing has noticed if PostgreSQL has restarted.
-                await self._run(_drop_lost_connection)
+                await self._run(drop_closed_connection)
             return await self._run(function, *arguments)
 
     async def _run(self, function: Callable[..., Result], *arguments: object) -> Result:
@@ -143,8 +144,3 @@ class Hub:
 
     def _everyone(self) -> list[Listener]:
         return [listener for listeners in self._listeners.values() for listener in listeners]
-
-
-def _drop_lost_connection() -> None:
-    if connection.connection is not None and not connection.is_usable():
-        connection.close()

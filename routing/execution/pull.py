@@ -42,8 +42,9 @@ def is_queued(revisions: Revisions, state: AgentState) -> bool:
 
 def ignores_load(revisions: Revisions, state: AgentState) -> bool:
     """Whether this state will do for as long as the agent has room. Limits and plugins' steps may read more of it."""
-    steps = begin(revisions, state, Request(), timezone.now()).route.steps
-    return state.holding is None and all(step.stage is not None for step in steps)
+    if state.holding is not None:
+        return False
+    return all(step.stage is not None for step in begin(revisions, state, Request(), timezone.now()).route.steps)
 
 
 def require_room(state: AgentState) -> None:

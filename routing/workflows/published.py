@@ -15,6 +15,7 @@ class Workflows:
         self.routing = {version.name: version for version in by_name if version.definition.routes_agents}
         self._ticket = [version for version in by_name if not version.definition.routes_agents]
         self.any_queued = any(version.definition.settings.execution == "queued" for version in by_name)
+        self.any_heartbeats = any(version.definition.settings.heartbeat_seconds for version in self.routing.values())
 
     @property
     def default(self) -> Version:
